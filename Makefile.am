@@ -1,0 +1,113 @@
+AM_CPPFLAGS = -I$(top_srcdir) \
+	-DSBINDIR='"$(sbindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	-DSYSCONFDIR='"$(sysconfdir)"' -DLOCALSTATEDIR='"$(localstatedir)"' \
+	-DRUNSTATEDIR='"$(runstatedir)"' \
+	$(BSD_CFLAGS) $(CAP_CFLAGS) $(CARES_CFLAGS) $(IDN_CFLAGS) \
+	$(JANSSON_CFLAGS) $(PHRASE_CFLAGS) $(SECCOMP_CFLAGS) $(SODIUM_CFLAGS)
+AM_CFLAGS = $(WARN_CFLAGS) $(HARDEN_CFLAGS)
+AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,-Map=$@.map
+
+bin_PROGRAMS = bridle
+sbin_PROGRAMS = bridled bridlectl
+pkglibexec_PROGRAMS = bridle-policy bridle-hub bridle-monitor bridle-front \
+	bridle-driver bridle-parse bridle-dns bridle-browser
+
+# A program takes from the archive only the files that it calls, so the trusted
+# ones link no parser.  "make trusted-size" counts from the linker's maps.
+noinst_LIBRARIES = libbridle.a
+libbridle_a_SOURCES = \
+	common/args.def common/auditfmt.h common/buf.c common/buf.h \
+	common/call.c common/call.h common/chan.c common/chan.h \
+	common/command.h common/facts.h common/filter.c common/filter.h \
+	common/includes.h common/jsonx.c common/jsonx.h common/log.c \
+	common/log.h common/loop.c common/loop.h common/paths.c common/paths.h \
+	common/proto.h common/spec.c common/spec.h common/text.c common/text.h \
+	common/tool.c common/tool.h common/tools.def \
+	guards/addr.c guards/addr.h guards/dest.c guards/dest.h guards/host.c \
+	guards/host.h guards/input.c guards/input.h guards/key.c guards/key.h \
+	guards/redact.c guards/redact.h guards/url.c guards/url.h \
+	guards/verdict.c guards/verdict.h \
+	policy/egress.c policy/egress.h policy/file.c policy/file.h \
+	policy/keyword.c policy/lexicon.c policy/lexicon.h policy/pattern.c \
+	policy/pattern.h policy/phrase.c policy/phrase.h policy/policy.c \
+	policy/policy.h policy/zone.c policy/zone.h \
+	monitor/hub/audit.c monitor/hub/audit.h monitor/session/scan.c \
+	monitor/session/scan.h \
+	cdp/csv.c cdp/csv.h client/term.c client/term.h unpriv/dns/hosts.c \
+	unpriv/dns/hosts.h unpriv/jail.c unpriv/jail.h
+nodist_libbridle_a_SOURCES = lexicon_text.c gate_script.c page_script.c
+
+LDADD = libbridle.a $(BSD_LIBS)
+JAILED = $(LDADD) $(SECCOMP_LIBS) $(CAP_LIBS)
+
+bridled_SOURCES = monitor/daemon/bridled.c monitor/daemon/daemon.h \
+	monitor/daemon/place.c monitor/daemon/privilege.c monitor/daemon/spawn.c
+bridled_LDADD = $(LDADD) $(CAP_LIBS)
+
+bridle_policy_SOURCES = policy/loader.c
+bridle_policy_LDADD = $(LDADD) $(PHRASE_LIBS)
+
+bridle_hub_SOURCES = monitor/hub/control.c monitor/hub/hub.c monitor/hub/hub.h \
+	monitor/hub/sessions.c
+bridle_hub_LDADD = $(LDADD) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
+
+bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
+	monitor/session/child.c monitor/session/command.c \
+	monitor/session/files.c monitor/session/gate.c \
+	monitor/session/gesture.c monitor/session/grant.c \
+	monitor/session/input.c monitor/session/monitor.c \
+	monitor/session/monitor.h monitor/session/record.c \
+	monitor/session/relay.c monitor/session/request.c \
+	monitor/session/resolve.c monitor/session/serve.c \
+	monitor/session/target.c monitor/session/tunnel.c
+bridle_monitor_LDADD = $(bridle_hub_LDADD)
+
+bridle_front_SOURCES = unpriv/front/args.c unpriv/front/dialect.c \
+	unpriv/front/front.c unpriv/front/front.h unpriv/front/mcp.c \
+	unpriv/front/remote.c unpriv/front/reply.c unpriv/front/schema.c \
+	unpriv/front/steps.c
+bridle_front_LDADD = $(JAILED) $(JANSSON_LIBS)
+
+bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/download.c cdp/driver.c \
+	cdp/driver.h cdp/emulate.c cdp/frame.c cdp/interact.c cdp/journal.c \
+	cdp/link.c cdp/observe.c cdp/pager.c cdp/picture.c cdp/probe.c \
+	cdp/settle.c cdp/snapshot.c cdp/tab.c
+bridle_driver_LDADD = $(JAILED) $(JANSSON_LIBS) $(SODIUM_LIBS)
+
+bridle_parse_SOURCES = unpriv/parse/parse.c
+bridle_parse_LDADD = $(JAILED) $(IDN_LIBS)
+
+bridle_dns_SOURCES = unpriv/dns/dns.c
+bridle_dns_LDADD = $(JAILED) $(CARES_LIBS)
+
+bridle_browser_SOURCES = unpriv/browser/inside.c unpriv/browser/launch.h \
+	unpriv/browser/outside.c
+
+bridle_SOURCES = client/bridle.c client/client.h client/connect.c \
+	client/help.c client/show.c client/stdio.c client/transfer.c \
+	client/verb.c
+bridle_LDADD = $(LDADD) $(JANSSON_LIBS) $(SODIUM_LIBS)
+
+bridlectl_SOURCES = client/bridlectl.c client/bridlectl.h client/trail.c
+bridlectl_LDADD = $(bridle_LDADD)
+
+# Text that is built into the monitor.  The order of the scripts matters.
+LEXICONS = policy/lexicon/en.txt
+SHARED_JS = cdp/page/dom.js cdp/page/role.js cdp/page/name.js cdp/page/facts.js
+GATE_JS = $(SHARED_JS) cdp/page/set.js cdp/page/gate.js
+PAGE_JS = $(SHARED_JS) cdp/page/refs.js cdp/page/sight.js cdp/page/snapshot.js \
+	cdp/page/find.js cdp/page/aim.js cdp/page/watch.js cdp/page/extract.js \
+	cdp/page/article.js cdp/page/wcag.js cdp/page/page.js
+EMBED = $(AM_V_GEN)cd $(srcdir) && $(SHELL) contrib/embed.sh
+
+lexicon_text.c: $(LEXICONS) contrib/embed.sh
+	$(EMBED) lexicon_text $(LEXICONS) >$(abs_builddir)/$@
+gate_script.c: $(GATE_JS) contrib/embed.sh
+	$(EMBED) -w gate gate_script $(GATE_JS) >$(abs_builddir)/$@
+page_script.c: $(PAGE_JS) contrib/embed.sh
+	$(EMBED) -w page page_script $(PAGE_JS) >$(abs_builddir)/$@
+
+.DELETE_ON_ERROR:
+
+CLEANFILES = $(nodist_libbridle_a_SOURCES) *.map regress/*.map regress/*/*.map
+EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) contrib

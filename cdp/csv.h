@@ -1,0 +1,10 @@
+/* Text files as spreadsheets save them. */
+#ifndef CSV_H
+#define CSV_H
+
+#include "common/jsonx.h"
+
+int csv_decode(struct buf *out, const char *data, size_t len);
+void csv_describe(json_t *out, const char *text);
+
+#endif

@@ -1,0 +1,190 @@
+/* Each tab's latest console messages and requests.  No header or body is kept. */
+#include "common/includes.h"
+
+#include "cdp/driver.h"
+
+#define ENTRIES_MAX 500
+#define TEXT_MAX    2000
+
+/* A body that the page never reads is never reported finished. */
+#define BODY_MS 300
+
+void
+journal_init(struct tab *tab)
+{
+	tab->console = json_array();
+	tab->requests = json_array();
+}
+
+static void
+journal_add(json_t *list, json_t *entry)
+{
+	if (json_array_size(list) == ENTRIES_MAX)
+		json_array_remove(list, 0);
+	json_array_append_new(list, entry);
+}
+
+static json_t *
+cut(const char *text)
+{
+	return json_sprintf("%.*s", (int)text_prefix(text, TEXT_MAX), text);
+}
+
+static void
+console_value(struct buf *b, json_t *object)
+{
+	json_t *value = jsonx_get(object, "value"), *properties = jsonx_get(object, "preview.properties"), *p;
+	bool array = STREQ(jsonx_str(object, "subtype"), "array");
+	size_t i;
+
+	if (json_is_string(value)) {
+		buf_adds(b, json_string_value(value));
+	} else if (properties != NULL && (array || jsonx_get(object, "subtype") == NULL)) {
+		buf_adds(b, array ? "[" : "{");
+		json_array_foreach(properties, i, p)
+			buf_addf(b, "%s%s%s%s", i ? ", " : "", array ? "" : jsonx_str(p, "name"), array ? "" : ": ", jsonx_str(p, "value"));
+		buf_adds(b, array ? "]" : "}");
+	} else if (jsonx_get(object, "description") != NULL) {
+		buf_adds(b, jsonx_str(object, "description"));
+	} else if (value != NULL) {
+		jsonx_dump(b, value);
+	} else {
+		buf_adds(b, jsonx_str(object, "type"));
+	}
+}
+
+static void
+console_add(struct tab *tab, const char *type, json_t *values, json_t *where)
+{
+	const char *level = text_has_word("error assert", type) ? "error" : text_has_word("warning debug", type) ? type : "info";
+	struct buf *text = buf_new(SIZE_MAX);
+	json_t *value;
+	size_t i;
+
+	json_array_foreach(values, i, value) {
+		buf_adds(text, i == 0 ? "" : " ");
+		console_value(text, value);
+	}
+	journal_add(tab->console, json_pack("{ss so so si}", "level", level, "text", cut(buf_data(text)),
+	    "url", cut(jsonx_str(where, "url")), "line", jsonx_int(where, "lineNumber") + 1));
+	buf_free(text);
+}
+
+static json_t *
+request_find(const struct tab *tab, const char *id)
+{
+	size_t i;
+
+	for (i = json_array_size(tab->requests); i-- > 0;)
+		if (STREQ(jsonx_str(json_array_get(tab->requests, i), "own.id"), id))
+			return json_array_get(tab->requests, i);
+	return NULL;
+}
+
+/* What is under "own" is for us, and left out of the listing. */
+static void
+request_note(json_t *request, int64_t busy_until)
+{
+	json_object_set_new(jsonx_get(request, "own"), "until", json_integer(busy_until));
+}
+
+static void
+request_sent(struct tab *tab, json_t *params)
+{
+	const char *id = jsonx_str(params, "requestId"), *type = jsonx_str(params, "type");
+	json_t *before = request_find(tab, id);
+
+	if (STARTS(jsonx_str(params, "request.url"), "data:"))
+		return;
+	if (before != NULL) {
+		json_object_set(before, "status", jsonx_get(params, "redirectResponse.status"));
+		request_note(before, 0);
+	}
+	tab->activity++;
+	journal_add(tab->requests, json_pack("{so so ss s{ss si sb sI}}", "method", cut(jsonx_str(params, "request.method")),
+	    "url", cut(jsonx_str(params, "request.url")), "type", type, "own", "id", id, "call", (int)driver.calls,
+	    "top", STREQ(type, "Document") && STREQ(jsonx_str(params, "frameId"), tab->id),
+	    "until", (json_int_t)(text_has_word("Document XHR Fetch Script Stylesheet", type) ? NEVER : 0)));
+}
+
+static void
+request_event(struct tab *tab, const char *method, json_t *params)
+{
+	json_t *request = request_find(tab, jsonx_str(params, "requestId"));
+	bool awaited = json_integer_value(jsonx_get(request, "own.until")) != 0;
+
+	if (STREQ(method, "Network.responseReceived")) {
+		json_object_set(request, "status", jsonx_get(params, "response.status"));
+		if (jsonx_true(request, "own.top"))
+			tab->status = jsonx_int(params, "response.status");
+	} else if (STREQ(method, "Network.loadingFailed") && jsonx_get(request, "status") == NULL) {
+		json_object_set(request, "error", jsonx_get(params, "errorText"));
+		if (jsonx_true(request, "own.top"))
+			strlcpy(tab->error, jsonx_str(params, "errorText"), sizeof(tab->error));
+	}
+	if (text_has_word("Network.responseReceived Network.dataReceived", method) && awaited)
+		request_note(request, loop_now() + BODY_MS);
+	else if (text_has_word("Network.loadingFinished Network.loadingFailed", method))
+		request_note(request, 0);
+}
+
+void
+journal_event(struct tab *tab, const char *method, json_t *params)
+{
+	json_t *details = jsonx_get(params, "exceptionDetails"), *values;
+
+	if (STREQ(method, "Runtime.consoleAPICalled")) {
+		console_add(tab, jsonx_str(params, "type"), jsonx_get(params, "args"), json_array_get(jsonx_get(params, "stackTrace.callFrames"), 0));
+	} else if (STREQ(method, "Runtime.exceptionThrown")) {
+		values = json_pack("[{ss} O*]", "value", jsonx_str(details, "text"), jsonx_get(details, "exception"));
+		console_add(tab, "error", values, details);
+		json_decref(values);
+	} else if (STREQ(method, "Network.requestWillBeSent")) {
+		request_sent(tab, params);
+	} else if (STARTS(method, "Network.")) {
+		request_event(tab, method, params);
+	}
+}
+
+/* How long the requests that began during this call are worth waiting for. */
+int64_t
+journal_busy_until(const struct tab *tab)
+{
+	int64_t until = 0;
+	json_t *request;
+	size_t i;
+
+	json_array_foreach(tab->requests, i, request)
+		if (jsonx_int(request, "own.call") == (int)driver.calls && !jsonx_true(request, "own.top"))
+			until = MAXIMUM(until, json_integer_value(jsonx_get(request, "own.until")));
+	return until;
+}
+
+int
+tool_console(void)
+{
+	static const char order[] = "debug info warning error";
+	const char *least = strstr(order, driver.call.arg[ARG_LEVEL] ? driver.call.arg[ARG_LEVEL] : "info");
+	json_t *list = keep(json_array()), *entry;
+	size_t i;
+
+	json_array_foreach(driver.tab->console, i, entry)
+		if (least == NULL || strstr(least, jsonx_str(entry, "level")) != NULL)
+			json_array_append(list, entry);
+	return pager_start(list, "data", "");
+}
+
+int
+tool_network(void)
+{
+	json_t *list = keep(json_array()), *entry;
+	size_t i;
+
+	json_array_foreach(driver.tab->requests, i, entry) {
+		if (strcasestr(jsonx_str(entry, "url"), call_text(&driver.call, ARG_FILTER)) == NULL)
+			continue;
+		json_array_append_new(list, entry = json_copy(entry));
+		json_object_del(entry, "own");
+	}
+	return pager_start(list, "data", "");
+}

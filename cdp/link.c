@@ -1,0 +1,219 @@
+/* The channel to the monitor: commands, acts, and waiting for either. */
+#include "common/includes.h"
+
+#include "cdp/driver.h"
+
+/* One frame that hangs, an advertisement's say, must not hold up the page. */
+#define SUBFRAME_MS 3000
+
+static struct chan *monitor;
+static struct msg *mail; /* the next call, or the answer to an act */
+static uint32_t last_id, awaited;
+static json_t *reply;
+
+static void
+link_reply(const char *text)
+{
+	const char *tail = strrchr(text, ':');
+	struct session *s;
+
+	TAILQ_FOREACH(s, &driver.sessions, entry)
+		if (s->stuck && tail != NULL && strstr(tail, s->id) != NULL)
+			s->stuck = false;
+	if (awaited != 0 && strtoul(text + strlen("{\"id\":"), NULL, 10) == awaited) {
+		reply = keep(json_string_nocheck(text));
+		awaited = 0;
+	}
+}
+
+static int
+on_monitor(void *arg, struct msg *m)
+{
+	const char *text;
+
+	if (m == NULL)
+		exit(EXIT_DONE);
+	if (m->type == M_CANCEL) {
+		driver.cancelled = true;
+	} else if (m->type != M_CDP) {
+		mail = xcalloc(1, sizeof(*mail));
+		*mail = (struct msg){ .type = m->type, .fd = msg_take_fd(m), .body = m->body };
+		m->body = NULL;
+	} else if (msg_unpack(m, "s", &text) == -1) {
+		return -1;
+	} else if (STARTS(text, "{\"id\":")) {
+		link_reply(text);
+	} else {
+		tab_event(text);
+	}
+	return 0;
+}
+
+void
+link_init(struct chan *c)
+{
+	loop_peer(monitor = c, on_monitor, NULL);
+}
+
+static struct msg *
+link_mail(enum msg_type type)
+{
+	struct msg *m;
+
+	while (mail == NULL)
+		loop_once(NEVER);
+	m = mail;
+	mail = NULL;
+	if (m->type != type)
+		exit(EXIT_FAILED);
+	return m;
+}
+
+struct msg *
+link_next_call(void)
+{
+	return link_mail(M_CALL);
+}
+
+void
+link_result(const char *members)
+{
+	const struct tab *tab = driver.tab;
+
+	chan_send(monitor, M_RESULT, -1, "sssssss", tab == NULL || tab->closed ? "" : tab->session->id, driver.code, driver.message,
+	    members, driver.origin, buf_data(driver.text), buf_data(driver.image));
+}
+
+/* Handles what comes, once.  Returns -1 if there is no time left to. */
+int
+link_wait(int64_t until)
+{
+	return driver.cancelled ? -1 : loop_once(MINIMUM(until, driver.deadline));
+}
+
+/* Fails with whatever is keeping the current tab from answering. */
+int
+link_trouble(void)
+{
+	const struct tab *tab = driver.tab;
+
+	if (driver.cancelled)
+		return fail("cancelled", "The call was cancelled.");
+	if (tab != NULL && tab->crashed)
+		return fail("page_crashed", "The page crashed, and its tab is closed. Navigate again.");
+	if (tab != NULL && tab->closed)
+		return fail("tab_closed", "The tab has closed.");
+	if (tab != NULL && tab->dialog != NULL) {
+		json_object_set(driver.members, "dialog", tab->dialog);
+		return fail("dialog_open", "The page shows a dialog. Answer it with handle_dialog.");
+	}
+	if (loop_now() >= driver.deadline)
+		return fail("timeout", "The page did not answer in time%s.", tab != NULL && tab->loading ? ": it is still loading" : "");
+	return fail("page_changed", "The page changed meanwhile. Try again.");
+}
+
+static uint32_t
+link_vsend(const struct session *s, enum command c, const char *fmt, va_list ap)
+{
+	struct buf *blanks = buf_new(SIZE_MAX);
+
+	for (; *fmt != '\0'; fmt++) {
+		if (*fmt == 's')
+			buf_put_str(blanks, va_arg(ap, const char *));
+		else
+			buf_put_u32(blanks, (uint32_t)va_arg(ap, int));
+	}
+	last_id = last_id % (COMMAND_OWN - 1) + 1;
+	/* A session that has gone has no id, and its command is never answered. */
+	if (s == NULL || *s->id != '\0')
+		chan_send(monitor, M_COMMAND, -1, "uus*", last_id, c, s == NULL ? "" : s->id, blanks);
+	buf_free(blanks);
+	return last_id;
+}
+
+/* In the format, s is a string and d an int. */
+void
+link_send(const struct session *s, enum command c, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	link_vsend(s, c, fmt, ap);
+	va_end(ap);
+}
+
+static const char *
+link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
+{
+	bool subframe = s != s->tab->session, in_page = c != CMD_TARGET_INFO;
+	int64_t until = subframe ? loop_now() + (s->stuck ? 50 : SUBFRAME_MS) : NEVER;
+
+	reply = NULL;
+	awaited = link_vsend(s, c, fmt, ap);
+	while (awaited != 0 && *s->id != '\0' && !(in_page && s->tab->dialog != NULL)) {
+		if (link_wait(until) == -1) {
+			s->stuck = in_page && !driver.cancelled;
+			break;
+		}
+	}
+	awaited = 0;
+	if (reply != NULL)
+		return json_string_value(reply);
+	/* If a script of the page is what holds it, the next call has a chance. */
+	if (s->stuck && !subframe && !s->tab->loading)
+		link_send(s, CMD_STOP_SCRIPT, "");
+	link_trouble();
+	return NULL;
+}
+
+/* The reply as Chromium wrote it, for those too long to be worth parsing. */
+const char *
+link_raw(struct session *s, enum command c, const char *fmt, ...)
+{
+	const char *text;
+	va_list ap;
+
+	va_start(ap, fmt);
+	text = link_vraw(s, c, fmt, ap);
+	va_end(ap);
+	return text;
+}
+
+json_t *
+link_call(struct session *s, enum command c, const char *fmt, ...)
+{
+	const char *text;
+	json_t *result;
+	va_list ap;
+
+	va_start(ap, fmt);
+	text = link_vraw(s, c, fmt, ap);
+	va_end(ap);
+	if (text == NULL)
+		return NULL;
+	if ((result = jsonx_get(keep(jsonx_parse(text, strlen(text))), "result")) == NULL)
+		link_trouble();
+	return result;
+}
+
+/* Returns the monitor's answer, or NULL; then the reason is the monitor's. */
+const char *
+link_act(enum act act, const struct tab *tab, const struct buf *more, int *fd)
+{
+	const char *answer;
+	uint32_t outcome;
+	struct msg *m;
+
+	chan_send(monitor, M_ACT, -1, more == NULL ? "us" : "us*", act, tab == NULL ? "" : tab->session->id, more);
+	m = link_mail(M_ACTED);
+	if (msg_unpack(m, "us", &outcome, &answer) == -1)
+		exit(EXIT_FAILED);
+	answer = json_string_value(keep(jsonx_text(answer)));
+	if (fd != NULL)
+		*fd = msg_take_fd(m);
+	msg_free(m);
+	if (outcome == OUTCOME_DONE)
+		return answer;
+	fail("not_done", "The monitor did not carry out the action.");
+	return NULL;
+}

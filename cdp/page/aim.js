@@ -1,0 +1,203 @@
+/* Getting a target ready: in view, still, enabled, and not covered. */
+
+/** @type {Element | null} What the driver is about to take a handle of. */
+let aimed = null;
+
+/* The next frame; or a moment, where none is drawn; or now, without scripts. */
+function nextFrame() {
+	return new Promise((resolve) => {
+		requestAnimationFrame(resolve);
+		setTimeout(resolve, 60);
+		if (matchMedia("(scripting: none)").matches)
+			resolve(null);
+	});
+}
+
+/**
+ * An error that may pass if the driver waits.
+ * @param {string} code
+ * @param {Element} el
+ * @param {string} what
+ * @param {object} [more]
+ */
+function notYet(code, el, what, more = {}) {
+	return new Failure(code, `${describe(el, shown.get(el)?.name)} ${what}`, { retry: true, ...more });
+}
+
+const DISMISSAL = /^(close|dismiss|no,? thanks?|not now|maybe later|skip|got it|ok(ay)?|(reject|decline)( all)?( cookies)?|(accept |use )?(only )?(necessary|essential)( cookies)?( only)?|[×✕✖x])$|^(close|dismiss) /i;
+
+/**
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+function covered(el, hit) {
+	if (hit === null)
+		return notYet("target_not_visible", el, "cannot be brought into the viewport.");
+	const floating = (/** @type {Element} */ e) => /dialog/.test(roleOf(e)) || /fixed|sticky/.test(getComputedStyle(e).position);
+	const cover = nearest(hit, floating) ?? document.querySelector(":modal") ?? hit;
+	const id = attr(cover, "id"), text = tidy(visibleText(cover), 100);
+	const buttons = (/** @type {Element} */ top) => allElements(top).filter((e) =>
+		(/^(button|link)$/.test(roleOf(e)) || isClickable(e)) && isRendered(e));
+	/* A backdrop is empty; its dialog is beside it. */
+	const near = buttons(cover).length > 0 ? buttons(cover) :
+		allElements().filter((e) => floating(e) && isRendered(e)).flatMap(buttons);
+	const dismiss = near.find((e) => DISMISSAL.test(labelOf(e))) ??
+		near.find((e) => /^(accept|allow)( all)?( cookies)?$/i.test(labelOf(e)) && /cookie/i.test(visibleText(nearest(e, floating) ?? e)));
+	return notYet("target_covered", el, `is covered by <${tagOf(cover)}${id ? ` id=${quote(tidy(id, 60))}` : ""}> ${
+		describe(cover, nameOf(cover, false) || text)}.`, dismiss === undefined ? {} : { dismiss: refOf(dismiss) });
+}
+
+/**
+ * Points to try, the likeliest first.
+ * @param {Element} el
+ */
+function pointsOf(el) {
+	const range = document.createRange();
+	range.selectNodeContents(el);
+	const boxes = [...Element.prototype.getClientRects.call(el), ...range.getClientRects()];
+	return boxes.slice(0, 6).flatMap((box) => {
+		const left = Math.max(box.left, 0), width = Math.min(box.right, innerWidth) - left;
+		const top = Math.max(box.top, 0), height = Math.min(box.bottom, innerHeight) - top;
+		return width < 1 || height < 1 ? [] : [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.1], [0.5, 0.9], [0.03, 0.03]]
+			.map(([fx, fy]) => ({ x: Math.floor(left + width * fx), y: Math.floor(top + height * fy) }));
+	});
+}
+
+/**
+ * A point on the element itself, not on another control that it holds.
+ * @param {Element} el
+ * @param {Element} surface The element, or its label.
+ */
+function pointOn(el, surface) {
+	for (const point of pointsOf(surface)) {
+		const hit = elementAt(point.x, point.y);
+		if (hit === null || is(hit, "iframe, frame"))
+			continue;
+		const control = controlOf(hit), inside = nearest(hit, (e) => e === surface) !== null;
+		if (control === el || (inside && (control === controlOf(el) || !CONTROL_ROLES.has(roleOf(control)))))
+			return { ...point, hit };
+	}
+	/* A wrapper that is filled by its one control stands for it. */
+	const inner = allElements(surface).filter((e) => e !== el && CONTROL_ROLES.has(roleOf(e)));
+	for (const point of inner.length === 1 ? pointsOf(inner[0]) : []) {
+		const hit = elementAt(point.x, point.y);
+		if (hit !== null && controlOf(hit) === inner[0])
+			return { ...point, hit };
+	}
+	return null;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} scroll "center", "nearest" or "none".
+ */
+async function reach(el, scroll) {
+	const labels = el instanceof HTMLInputElement && /toggle|file/.test(fieldKind(el)) ? [...el.labels ?? []] : [];
+	const surfaces = [el, ...labels].filter((e) => isRendered(e) &&
+		(boxOf(e).width * boxOf(e).height > 0 || pointsOf(e).length > 0 || getComputedStyle(e).display === "contents"));
+	if (surfaces.length === 0)
+		throw notYet("target_not_visible", el, "is not visible.");
+	const look = () => surfaces.map((s) => pointOn(el, s)).find((p) => p !== null);
+	const surface = surfaces.find((s) => boxOf(s).width > 1) ?? surfaces[0];
+	if (scroll !== "none" && (look() === undefined || window !== top)) {
+		const block = /** @type {ScrollLogicalPosition} */ (look() === undefined ? scroll : "nearest");
+		Element.prototype.scrollIntoView.call(surface, { block, inline: block, behavior: "instant" });
+	}
+	const before = JSON.stringify(boxOf(surface));
+	await nextFrame();
+	if (JSON.stringify(boxOf(surface)) !== before)
+		throw notYet("target_moving", el, "keeps moving.");
+	const point = look(), [middle] = pointsOf(surface);
+	if (point === undefined)
+		throw covered(el, middle === undefined ? null : elementAt(middle.x, middle.y));
+	return point;
+}
+
+/** @param {Element} el Its facts, with what we remember of it. */
+function offer(el) {
+	const facts = factsOf(aimed = el), control = controlOf(el);
+	if (kindOf(control) === "sensitive")
+		facts[FACT_FIELD] = "sensitive";
+	return { facts, element: is(el, "html, body") ? "the page" : describe(control), ref: refOf(control),
+		bare: is(el, "html, body"), readOnly: is(control, "[readonly]") };
+}
+
+/**
+ * The field that a target stands for: itself, its label's, or the one inside.
+ * @param {Element} el
+ */
+function fieldOf(el) {
+	const inner = allElements(el).filter((e) => fieldKind(e) !== "");
+	return fieldKind(controlOf(el)) !== "" ? controlOf(el) : inner.length === 1 ? inner[0] : el;
+}
+
+/**
+ * @param {object} options
+ * @param {string} options.ref
+ * @param {"click" | "point" | "field" | "keys" | "file"} options.need
+ * @param {string} options.scroll
+ */
+async function aim({ ref, need, scroll }) {
+	let el = /** @type {Element} */ (scopeOf(ref));
+	const seen = shown.get(el)?.name ?? "", now = labelOf(el);
+	if (seen !== now)
+		throw new Failure("target_changed", `${ref} changed after it was last shown: it was ${
+			quote(tidy(seen, 200))} and is now ${describe(el, now)}. Nothing was done.`);
+	if (need === "field" || need === "file")
+		el = fieldOf(el);
+	if (need === "keys" && fieldKind(controlOf(el)) !== "")
+		el = controlOf(el);
+	if (need !== "point" && isDisabled(controlOf(el)))
+		throw notYet("target_disabled", el, "is disabled.");
+	if (need === "click" && is(el, "select option"))
+		throw new Failure("target_unreachable", "An option of a <select> is chosen with select_option.");
+	if (need === "file" || (need === "field" && fieldKind(el) === ""))
+		return { x: 0, y: 0, ...offer(el) };
+	if (need === "click" || need === "point") {
+		const { x, y, hit } = await reach(el, scroll);
+		return { x, y, ...offer(hit) };
+	}
+	/* Keys need no point, but a field under a dialog is not there to be used. */
+	if (pointOn(el, el) === null)
+		await reach(el, scroll);
+	return { x: 0, y: 0, ...offer(el) };
+}
+
+/* The focused element; if that is a frame, the driver asks again inside. */
+function aimAtFocus() {
+	const el = focusedElement();
+	return is(el, "iframe, frame") ? { frame: refOf(el) } : { x: 0, y: 0, ...offer(el) };
+}
+
+/**
+ * A point of a frame's viewport, in ours.
+ * @param {{x: number, y: number, check: boolean}} point
+ * @param {HTMLElement} frame
+ */
+function lift({ x, y, check }, frame) {
+	learnRoots(frame);
+	const g = frameGeometry(frame), point = { x: g.x + x * g.sx, y: g.y + y * g.sy };
+	const hit = elementAt(point.x, point.y);
+	if (check && hit !== frame)
+		throw covered(frame, hit);
+	return point;
+}
+
+/** @param {{ref: string}} options Where an element is, for a picture of it. */
+async function locate({ ref }) {
+	const el = /** @type {Element} */ (scopeOf(ref));
+	if (!isRendered(el) || boxOf(el).width * boxOf(el).height === 0)
+		throw notYet("target_not_visible", el, "is not visible.");
+	Element.prototype.scrollIntoView.call(el, { block: "nearest", inline: "nearest", behavior: "instant" });
+	await nextFrame();
+	const { x, y, width, height } = boxOf(el);
+	return { x, y, width, height };
+}
+
+/** @param {{ref: string}} options What an action made of its own target. */
+function review({ ref }) {
+	const el = elementOf(ref);
+	if (el === null || (shown.get(el)?.name === labelOf(el) && fieldKind(el) !== "toggle"))
+		return {};
+	return { now: describe(el) + statesOf(el, roleOf(el)) };
+}

@@ -1,0 +1,154 @@
+/*
+ * From what an agent wrote to elements.  The ways to read it are tried from the
+ * most exact down, and the driver takes the best rank that any frame has.
+ */
+
+/** @param {string} text */
+const folded = (text) => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/\s*[:*]+$/, "");
+
+/** @param {string} text */
+const wordsOf = (text) => text.toLowerCase().normalize("NFKD").replace(/[\p{M}'’]/gu, "")
+	.replace(/\b(log|sign)[ -]?(in|on)\b/g, "signin").replace(/\b(log|sign)[ -]?(out|off)\b/g, "signout")
+	.replace(/\b(sign[ -]?up|register)\b/g, "signup").replace(/\b(basket|bag)\b/g, "cart")
+	.split(/[^\p{L}\p{N}]+/u).filter((w) => w !== "" && !/^(the|a|an|my|your|button|link)$/.test(w));
+
+/**
+ * Whether two words differ by one slip of a finger, and not in their start:
+ * "subscribe" is not "unsubscribe".
+ * @param {string} a
+ * @param {string} b
+ */
+function isTypo(a, b) {
+	if (a === b || a[0] !== b[0] || Math.min(a.length, b.length) < 4 || /\d/.test(a + b))
+		return a === b;
+	let i = 0;
+	while (a[i] === b[i])
+		i++;
+	return a.slice(i + 1) === b.slice(i + 1) || a.slice(i) === b.slice(i + 1) || a.slice(i + 1) === b.slice(i) ||
+		(a[i] === b[i + 1] && a[i + 1] === b[i] && a.slice(i + 2) === b.slice(i + 2));
+}
+
+/**
+ * From 0 to 1; nought unless one caption's words are all in the other.
+ * @param {string} wanted
+ * @param {string} caption
+ */
+function likeness(wanted, caption) {
+	const [few, many] = [wordsOf(wanted), wordsOf(caption)].sort((a, b) => a.length - b.length);
+	const extra = many.filter((w) => !few.some((f) => isTypo(f, w)));
+	if (few.length === 0 || !few.every((f) => many.some((w) => isTypo(f, w))) ||
+	    extra.some((w) => /^(no|not|dont|never|cancel|undo)$/.test(w)))
+		return 0;
+	return few.length / many.length;
+}
+
+/**
+ * @param {string} text
+ * @param {string} part Found only as whole words, where the script has any.
+ */
+function hasWords(text, part) {
+	return new RegExp(`(?<![a-z\\d])${part.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![a-z\\d])`).test(text);
+}
+
+/**
+ * The innermost elements whose text passes a test.
+ * @param {Element[]} all
+ * @param {string} wanted
+ * @param {(text: string) => boolean} test
+ */
+function byText(all, wanted, test) {
+	const start = wanted.split(" ")[0];
+	const found = all.filter((el) => !UNSEEN_TAGS.has(tagOf(el)) && !is(el, "html, body") &&
+		(shadowOf(el) !== null || folded(Reflect.get(Node.prototype, "textContent", el)).includes(start)) &&
+		isRendered(el) && test(folded(visibleText(el))));
+	const parents = new Set();
+	for (const el of found)
+		for (let p = parentOf(el); p !== null && !parents.has(p); p = parentOf(p))
+			parents.add(p);
+	return found.filter((el) => !parents.has(el));
+}
+
+/**
+ * @param {Element[]} all
+ * @param {string} selector
+ * @param {boolean} stated Whether it must be one.
+ */
+function byCss(all, selector, stated) {
+	try {
+		return all.filter((el) => is(el, selector));
+	} catch {
+		if (stated)
+			throw new Failure("invalid_arguments", `${quote(selector)} is not a CSS selector.`);
+		return [];
+	}
+}
+
+/**
+ * @param {string} target
+ * @param {boolean} field Whether the tool needs one.
+ * @param {boolean} loose
+ * @returns {(() => Element[])[]}
+ */
+function readings(target, field, loose) {
+	const all = allElements(), wanted = folded(target.replace(/^text[:=]/, "").replace(/^"(.*)"$/s, "$1"));
+	const [, role, name] = target.match(/^aria:([a-z]*)(?:\/(.*))?$/is) ?? [];
+	if (target.startsWith("css:"))
+		return [() => byCss(all, target.slice(4), true)];
+	if (role !== undefined) {
+		const some = all.filter((el) => role === "" ? roleOf(el) !== "" : roleOf(el) === role.toLowerCase());
+		return [() => some.filter((el) => !name || folded(nameOf(el)) === folded(name)),
+			() => some.filter((el) => hasWords(folded(nameOf(el)), folded(name ?? "")))];
+	}
+	const controls = all.filter((el) => field ? fieldKind(el) !== "" : CONTROL_ROLES.has(roleOf(el)) && tagOf(el) !== "option")
+		.map((el) => ({ el, names: [nameOf(el), field ? attr(el, "placeholder") ?? "" : captionOf(el)] }));
+	/** @param {(name: string) => boolean} test */
+	const named = (test) => controls.filter((c) => c.names.some(test)).map((c) => c.el);
+	const css = () => byCss(all, target, false), looksLikeCss = /[#.[>:*]/.test(target);
+	/** @param {(text: string) => boolean} test */
+	const texts = (test) => field ? [] : byText(all, wanted, test);
+	return [
+		() => named((n) => n === target),
+		() => named((n) => folded(n) === wanted),
+		() => looksLikeCss ? css() : [],
+		() => texts((text) => text === wanted),
+		() => controls.map((c) => c.el).filter((el) => attr(el, "name") === target || attr(el, "id") === target),
+		() => looksLikeCss ? [] : css(),
+		() => wanted === "" ? [] : named((n) => hasWords(folded(n), wanted) && (!loose || likeness(wanted, n) > 0)),
+		...(loose ? [1, 0.66, 0.5] : []).map((least) => () => named((n) => likeness(wanted, n) >= least)),
+		() => wanted === "" || loose ? [] : texts((text) => hasWords(text, wanted)),
+	];
+}
+
+/** @param {Element} el A styled checkbox or file input is often hidden itself. */
+function isOnShow(el) {
+	return isRendered(el) || (el instanceof HTMLInputElement && /toggle|file/.test(fieldKind(el)) &&
+		[...el.labels ?? []].some(isRendered));
+}
+
+const HIDDEN_RANK = 100;
+
+/** @param {{target: string, field?: boolean, loose?: boolean}} query */
+function findTarget({ target, field = false, loose = false }) {
+	if (/^e\d+$/.test(target))
+		return elementOf(target) === null ? {} : { rank: 0, count: 1, matches: [{ ref: target }] };
+	/** @type {{rank: number, found: Element[]} | null} */
+	let best = null;
+	for (const [rank, read] of readings(target, field, loose).entries()) {
+		const found = read(), showing = found.filter(isOnShow);
+		if (showing.length > 0) {
+			best = { rank, found: showing };
+			break;
+		}
+		if (found.length > 0)
+			best ??= { rank: HIDDEN_RANK + rank, found };
+	}
+	return best === null ? {} : {
+		rank: best.rank,
+		count: best.found.length,
+		matches: best.found.slice(0, 10).map((el) => {
+			const around = nearest(el, (e) => is(e, "tr, li, article, form, section, dialog, nav"));
+			return { ref: refOf(el), element: describe(el),
+				within: around === null || best.found.length === 1 ? undefined : tidy(visibleText(around), 80) };
+		}),
+	};
+}

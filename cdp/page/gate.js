@@ -1,0 +1,269 @@
+/*
+ * The gate.  It runs in every frame, in a world that only the monitor can name.
+ * Without a ticket, no press of a button or key gets past it; with one, only
+ * those that reach the element whose facts the monitor judged.
+ *
+ * Every answer is a string: "yes" and maybe data, or an error's code and message.
+ */
+
+/**
+ * @typedef {object} Ticket
+ * @property {string} kind "pointer" or "keys".
+ * @property {Element} element
+ * @property {Element} control
+ * @property {string[]} facts
+ * @property {boolean} near The pointer has arrived.
+ * @property {number} presses
+ * @property {number} asked Presses that the monitor has been told of.
+ * @property {string} key The one key that is expected, or "" for typed text.
+ * @property {string} fault Why the gesture was cancelled.
+ */
+
+/** @type {Ticket | null} */
+let ticket = null;
+
+/* A cancelled gesture's later events are cancelled too. */
+let cancelling = false;
+
+/**
+ * How an element differs from what was judged, or "".
+ * @param {Element} el
+ * @param {string[]} facts
+ */
+function difference(el, facts) {
+	const now = factsOf(el);
+	/* The driver remembers that a revealed password was one. */
+	if (now[FACT_FIELD] === "text" && facts[FACT_FIELD] === "sensitive")
+		now[FACT_FIELD] = "sensitive";
+	const i = now.findIndex((fact, n) => fact !== facts[n]);
+	return i === -1 ? "" : `target_changed The target changed before the input: its ${
+		FACT_NAMES[i]} is now ${JSON.stringify(tidy(now[i], 200))}. Nothing was done.`;
+}
+
+const MOVED = "target_changed The target moved or was covered before the input. Nothing was done.";
+const UNFOCUSED = "focus_lost The focus left the target, so the input was stopped.";
+
+/**
+ * @param {Ticket} t
+ * @param {MouseEvent} event
+ */
+function reaches(t, event) {
+	const hit = elementAt(event.clientX, event.clientY);
+	return hit !== null && (hit === t.element || controlOf(hit) === controlOf(t.element));
+}
+
+/**
+ * A click that the browser makes up: for a label, Enter, or an access key.
+ * @param {Ticket} t
+ * @param {Event} event
+ */
+function isExpectedClick(t, event) {
+	const [target] = event.composedPath();
+	if (!(target instanceof Element))
+		return false;
+	if (nearest(t.control, (e) => e === target) !== null || controlOf(target) === t.control)
+		return true;
+	const { control } = t;
+	if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement))
+		return false;
+	if (t.key === "Enter")
+		return control.form !== null && target === defaultButton(control.form);
+	return t.key.startsWith("Arrow") && is(control, "[type=radio]") && is(target, "[type=radio]");
+}
+
+/**
+ * @param {Ticket} t
+ * @param {Event} event
+ */
+function pointerFault(t, event) {
+	if (!(event instanceof MouseEvent))
+		return "";
+	if (event.type === "pointermove")
+		t.near = reaches(t, event);
+	if (event.type === "pointerdown") {
+		t.presses++;
+		return reaches(t, event) ? difference(t.element, t.facts) : MOVED;
+	}
+	/* An open list would take keys past us. */
+	if (event.type === "mousedown" && t.control instanceof HTMLSelectElement && roleOf(t.control) === "combobox") {
+		event.preventDefault();
+		t.control.focus();
+	}
+	return "";
+}
+
+/**
+ * @param {Ticket} t
+ * @param {Event} event
+ */
+function keyFault(t, event) {
+	if (event.type === "click")
+		return isExpectedClick(t, event) ? "" : "key_refused The key would have pressed another element; click that instead.";
+	const focus = focusedElement(), key = event instanceof KeyboardEvent ? event.key : "";
+	const first = event.type === "keydown" || (event.type === "beforeinput" && t.presses === 0);
+	if (["Alt", "Control", "Meta", "Shift"].includes(key) && key !== t.key)
+		return "";
+	if (focus instanceof HTMLSelectElement && event instanceof KeyboardEvent &&
+	    ([" ", "Enter", "F4"].includes(key) || event.altKey))
+		event.preventDefault();
+	if (first && t.presses++ === 0)
+		return focus === t.element ? difference(t.element, t.facts) : UNFOCUSED;
+	/* Typed text may go on in the next box, as a one-time code does. */
+	if (focus === t.element || (t.key === "" && /text|sensitive/.test(fieldKind(focus))))
+		return "";
+	return first || (event.type === "keypress" && (key === "Enter" || key === " ")) ? UNFOCUSED : "";
+}
+
+/** @param {Event} event */
+function onInput(event) {
+	if (!event.isTrusted)
+		return;
+	const t = ticket;
+	const starts = event.type === "pointerdown" ? "pointer" : event.type === "keydown" ? "keys" : null;
+	if (starts !== null)
+		cancelling = t?.kind !== starts;
+	if (t !== null) {
+		t.fault ||= t.kind === "pointer" ? pointerFault(t, event) : keyFault(t, event);
+		cancelling ||= t.fault !== "";
+	}
+	if (cancelling && event.type !== "pointermove") {
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	}
+}
+
+/* Again at each arming, since document.open() removes listeners. */
+function listen() {
+	for (const type of setOf(`pointermove pointerdown mousedown pointerup mouseup click
+		auxclick dblclick contextmenu dragstart keydown keypress keyup beforeinput`))
+		window.addEventListener(type, onInput, { capture: true, passive: false });
+}
+
+/** @param {string} point */
+const coordinates = (point) => point.trim().split(" ").map(Number);
+
+/**
+ * Whether a frame is drawn upright, so that a point in it can be worked out.
+ * @param {Element} frame
+ */
+function isUpright(frame) {
+	return nearest(frame, (e) => {
+		const style = getComputedStyle(e), m = new DOMMatrix(style.transform);
+		return !m.is2D || m.b !== 0 || m.c !== 0 || m.a <= 0 || m.d <= 0 ||
+			style.rotate !== "none" || style.scale.includes("-");
+	}) === null;
+}
+
+/**
+ * On the way down: the point falls on this frame, and where in it.
+ * @param {HTMLElement} frame
+ * @param {string} kind
+ * @param {string} point
+ */
+function hop(frame, kind, point) {
+	const [x, y] = coordinates(point), g = frameGeometry(frame);
+	if (kind !== "drop")
+		ticket = null;
+	if (kind === "keys")
+		return "yes 0 0";
+	if (elementAt(x, y) !== frame)
+		return MOVED;
+	if (!isUpright(frame))
+		return "target_unreachable The target is in a frame that is drawn rotated or mirrored.";
+	return `yes ${((x - g.x) / g.sx).toFixed(2)} ${((y - g.y) / g.sy).toFixed(2)}`;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} kind
+ * @param {string} point
+ * @param {string[]} facts
+ */
+function arm(element, kind, point, facts) {
+	const [x, y] = coordinates(point);
+	if (kind !== "drop")
+		ticket = null;
+	/* What lies in a frame is judged there, by that frame's gate. */
+	if (is(element, "iframe, frame, object, embed"))
+		return "target_unreachable The target is a frame; name an element inside it.";
+	const fault = kind !== "keys" && elementAt(x, y) !== element ? MOVED : difference(element, facts);
+	if (fault !== "")
+		return fault;
+	if (kind !== "drop") {
+		ticket = { kind, element, control: controlOf(element), facts, near: false,
+			presses: 0, asked: 0, key: "", fault: "" };
+		cancelling = false;
+		forgetValues();
+	}
+	return "yes";
+}
+
+/**
+ * @param {Element} el
+ * @param {string} key
+ */
+function takeFocus(el, key) {
+	if (ticket === null)
+		return UNFOCUSED;
+	const was = focusedElement();
+	ticket.key = key;
+	window.focus();
+	if (was !== el && (el instanceof HTMLElement || el instanceof SVGElement)) {
+		el.focus();
+		/* As after a click behind the text. */
+		if (isEditable(el))
+			getSelection()?.collapse(el, childNodesOf(el).length);
+		else if (/text|sensitive/.test(fieldKind(el)))
+			getSelection()?.modify("move", "forward", "documentboundary");
+	}
+	return focusedElement() === el ? "yes" : "not_focusable The target does not take the focus.";
+}
+
+const LOST = "input_lost The input did not reach the target. Nothing was done.";
+
+function pressed() {
+	const t = ticket;
+	if (t === null || t.fault !== "" || t.presses === t.asked)
+		return t?.fault || LOST;
+	t.asked = t.presses;
+	return "yes";
+}
+
+function done() {
+	const t = ticket;
+	ticket = null;
+	return t === null ? LOST : t.fault || (t.near || t.presses > 0 ? "yes" : LOST);
+}
+
+/** @type {Map<string, (el: any, ...args: any[]) => string | Promise<string>>} */
+const GATE_OPS = new Map(Object.entries({
+	hop, arm, pressed, done,
+	focus: takeFocus,
+	near: () => ticket?.near ? "yes" : LOST,
+	fill: fillField,
+	filled: checkFilled,
+	options: nameOptions,
+	select: selectOptions,
+	file: stageFile,
+	bytes: stageBytes,
+	upload: giveFiles,
+}));
+
+/**
+ * @param {Element} el
+ * @param {string} op
+ * @param {any[]} args
+ */
+function gate(el, op, args) {
+	listen();
+	/* A file input that a script made need not be in the document. */
+	if (!(el instanceof Element) || (op === "arm" && rootOf(el) !== document &&
+	    !isConnected(el) && fieldKind(el) !== "file") ||
+	    Reflect.get(Node.prototype, "ownerDocument", el) !== document)
+		return "";
+	learnRoots(el);
+	return GATE_OPS.get(op)?.(el, ...args);
+}
+
+listen();
+Reflect.set(globalThis, Symbol.for("bridle.gate"), gate);

@@ -1,0 +1,131 @@
+/* Long results, a page at a time.  The whole is kept, so paging loses nothing. */
+#include "common/includes.h"
+
+#include "cdp/driver.h"
+#include "guards/redact.h"
+
+/* Leaves room for the rest of a reply, within its 20,000 characters. */
+#define PAGE_UNITS 15000
+
+static struct document {
+	unsigned int id;
+	json_t *whole;      /* a string or an array */
+	const char *member; /* where it goes; NULL for the fenced block */
+	char origin[sizeof(driver.origin)];
+} documents[4];
+static unsigned int last_id;
+
+/* Takes out typed secrets, in place.  Names of our own are left alone. */
+json_t *
+pager_redact(json_t *value)
+{
+	const char *key;
+	struct buf *b;
+	json_t *item;
+	size_t i;
+
+	if (json_is_string(value)) {
+		redact_text(b = buf_new(SIZE_MAX), json_string_value(value));
+		json_string_set(value, buf_data(b));
+		buf_free(b);
+	}
+	json_array_foreach(value, i, item)
+		pager_redact(item);
+	json_object_foreach(value, key, item)
+		if (!text_has_word("type kind cursor ref base64", key))
+			pager_redact(item);
+	return value;
+}
+
+/* Characters are counted as JavaScript counts them, which is the larger way. */
+static size_t
+pager_fit(const char *text, bool escaped)
+{
+	const char *s = text, *line = NULL, *fits = text;
+	size_t units = 0;
+	uint32_t c;
+
+	while (*s != '\0') {
+		c = text_next(&s);
+		units += c > 0xffff ? 2 : !escaped ? 1 : text_is_control(c) && c != '\n' ? 6 : 1 + (c == '\n' || c == '"' || c == '\\');
+		if (units > PAGE_UNITS)
+			break;
+		fits = s;
+		if (c == '\n')
+			line = s;
+	}
+	return (size_t)((*fits == '\0' || line == NULL ? fits : line) - text);
+}
+
+static size_t
+pager_items(const struct document *d, size_t offset)
+{
+	json_t *page = json_array();
+	struct buf *size = buf_new(SIZE_MAX);
+
+	for (; offset < json_array_size(d->whole); offset++) {
+		jsonx_dump(size, json_array_get(d->whole, offset));
+		buf_addc(size, ',');
+		if (buf_len(size) > PAGE_UNITS && json_array_size(page) > 0)
+			break;
+		json_array_append_new(page, json_deep_copy(json_array_get(d->whole, offset)));
+	}
+	json_object_set_new(driver.members, d->member, page);
+	buf_free(size);
+	return offset;
+}
+
+static int
+pager_page(const struct document *d, size_t offset)
+{
+	const char *text = json_string_value(d->whole);
+	size_t len, end = text != NULL ? json_string_length(d->whole) : json_array_size(d->whole);
+
+	if (offset > end || (text != NULL && (text[offset] & 0xc0) == 0x80))
+		return fail("invalid_cursor", "That is no cursor of ours. Call again without one.");
+	if (text == NULL) {
+		offset = pager_items(d, offset);
+	} else {
+		len = pager_fit(text + offset, d->member != NULL);
+		if (d->member != NULL)
+			json_object_set_new(driver.members, d->member, json_stringn(text + offset, len));
+		else
+			buf_add(driver.text, text + offset, len);
+		offset += len;
+	}
+	strlcpy(driver.origin, d->origin, sizeof(driver.origin));
+	if (offset < end)
+		json_object_set_new(driver.members, "cursor", json_sprintf("%u-%zu", d->id, offset));
+	return 0;
+}
+
+int
+pager_start(json_t *whole, const char *member, const char *origin)
+{
+	struct document *d = &documents[++last_id % nitems(documents)];
+	int rv;
+
+	json_decref(d->whole);
+	*d = (struct document){ last_id, json_incref(pager_redact(whole)), member };
+	strlcpy(d->origin, origin, sizeof(d->origin));
+	rv = pager_page(d, 0);
+	/* One that fitted a page need not push out one that did not. */
+	if (jsonx_get(driver.members, "cursor") == NULL) {
+		json_decref(d->whole);
+		*d = (struct document){ 0 };
+		last_id--;
+	}
+	return rv;
+}
+
+int
+pager_continue(const char *cursor)
+{
+	char *rest;
+	unsigned long id = strtoul(cursor, &rest, 10);
+	const struct document *d = &documents[id % nitems(documents)];
+
+	if (id == 0 || d->id != id || *rest != '-' || !text_only(rest + 1, TEXT_DIGITS, 12))
+		return fail("invalid_cursor", "That cursor has expired, or is none of ours. Call again without one.");
+	return pager_page(d, strtoul(rest + 1, NULL, 10));
+}

@@ -1,0 +1,64 @@
+/*
+ * Two things that a script cannot see and DevTools can: closed shadow roots, and
+ * which elements have listeners.  The page script is told of both.
+ */
+#include "common/includes.h"
+
+#include "cdp/driver.h"
+
+/* Each costs two round trips, so a look at a page introduces no more. */
+#define ROOTS_MAX     500
+#define LISTENERS_MAX 100
+
+static void
+probe_introduce(struct frame *f, int node, const char *op, int *budget)
+{
+	char key[32];
+
+	snprintf(key, sizeof(key), "%d", node);
+	if (node == 0 || *budget == 0 || json_object_get(f->known, key) != NULL)
+		return;
+	--*budget;
+	json_object_set_new(f->known, key, json_true());
+	frame_call_on(f, node, op, json_object());
+}
+
+/* Frames within are left out: each is probed in its own world. */
+static void
+probe_roots(struct frame *f, json_t *node, int *budget)
+{
+	json_t *child;
+	size_t i;
+
+	if (STREQ(jsonx_str(node, "shadowRootType"), "closed"))
+		probe_introduce(f, jsonx_int(node, "backendNodeId"), "closedRoot", budget);
+	json_array_foreach(jsonx_get(node, "shadowRoots"), i, child)
+		if (!STREQ(jsonx_str(child, "shadowRootType"), "user-agent"))
+			probe_roots(f, child, budget);
+	json_array_foreach(jsonx_get(node, "children"), i, child)
+		probe_roots(f, child, budget);
+}
+
+/* What fails here is only not seen, so it is no error. */
+void
+probe_frame(struct frame *f)
+{
+	int roots = ROOTS_MAX, listeners = LISTENERS_MAX;
+	const char *document, *markup;
+	json_t *list, *listener;
+	size_t i;
+
+	if ((f->context != 0 && f->probed == driver.calls) || *driver.code != '\0')
+		return;
+	if ((document = frame_handle(f, "document", json_object())) != NULL) {
+		f->probed = driver.calls;
+		/* The markup is far cheaper than the tree, and tells if that is needed. */
+		if ((markup = link_raw(f->session, CMD_MARKUP, "s", document)) != NULL && strstr(markup, "shadowrootmode=\\\"closed") != NULL)
+			probe_roots(f, jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP, "s", document), "node"), &roots);
+		list = jsonx_get(link_call(f->session, CMD_LISTENERS, "s", document), "listeners");
+		json_array_foreach(list, i, listener)
+			if (text_has_word("click dblclick mousedown pointerdown", jsonx_str(listener, "type")))
+				probe_introduce(f, jsonx_int(listener, "backendNodeId"), "listener", &listeners);
+	}
+	fail_clear();
+}

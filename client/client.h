@@ -1,0 +1,53 @@
+/* bridle: what the agent, or a person, runs. */
+#ifndef CLIENT_H
+#define CLIENT_H
+
+#include "common/jsonx.h"
+#include "common/log.h"
+#include "common/spec.h"
+#include "common/text.h"
+
+struct options {
+	const char *conf, *session, *dialect, *output;
+	const char **allows;
+	size_t nallows;
+	bool json, help;
+};
+
+/* A connection to a front, with what has been read from it. */
+struct conn {
+	int fd;
+	struct buf *in;
+	pid_t instance; /* a private one, or 0 */
+};
+
+extern struct options options;
+
+/* connect.c */
+int connect_private(struct conn *c);
+int connect_shared(struct conn *c, bool start);
+void connect_close(struct conn *c);
+json_t *connect_request(struct conn *c, const char *method, json_t *params);
+
+/* stdio.c */
+int stdio_serve(void);
+
+/* verb.c */
+int verb_find(const char *word);
+char *verb_spelling(const char *name);
+int verb_run(enum tool tool, char **argv);
+
+/* transfer.c */
+json_t *transfer_stage(struct conn *c, json_t *paths);
+int transfer_create(const char *path, bool replace);
+void transfer_write(int fd, const char *path, const char *base64);
+
+/* show.c */
+int show_result(json_t *head);
+
+/* help.c */
+void help_general(FILE *f);
+void help_tool(enum tool tool);
+void help_reference(void);
+
+#endif

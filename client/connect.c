@@ -1,0 +1,213 @@
+/* Reaching a front: the service's, or that of an instance of our own. */
+#include "common/includes.h"
+
+#include <sys/wait.h>
+
+#include "client/client.h"
+#include "common/paths.h"
+#include "common/proto.h"
+
+#define START_ATTEMPTS 250
+#define START_PAUSE_MS 20
+
+void
+connect_close(struct conn *c)
+{
+	close(c->fd);
+	buf_free(c->in);
+	*c = (struct conn){ .fd = -1 };
+}
+
+/* Sends a request, and returns the response; NULL if the connection ends. */
+json_t *
+connect_request(struct conn *c, const char *method, json_t *params)
+{
+	json_t *message = json_pack("{ss ss ss so}", "jsonrpc", "2.0", "id", "bridle", "method", method, "params", params);
+	struct buf *out = buf_new(SIZE_MAX);
+	const char *end = NULL;
+	size_t seen = 0;
+
+	jsonx_dump(out, message);
+	buf_addc(out, '\n');
+	json_decref(message);
+	buf_write(out, c->fd);
+	buf_free(out);
+	while ((end = memchr(buf_data(c->in) + seen, '\n', buf_len(c->in) - seen)) == NULL) {
+		seen = buf_len(c->in);
+		if (buf_read(c->in, c->fd) <= 0)
+			return NULL;
+	}
+	message = jsonx_parse(buf_data(c->in), (size_t)(end - buf_data(c->in)));
+	buf_reset(c->in);
+	return message;
+}
+
+/* Takes the socket.  Once this has been answered, an instance will stay. */
+static int
+connect_greet(struct conn *c, int fd, bool cli)
+{
+	json_t *response;
+
+	c->fd = fd;
+	c->in = buf_new(MSG_LARGE);
+	response = connect_request(c, "bridle/options", json_pack("{so sb}", "dialect", jsonx_text(options.dialect ? options.dialect : ""), "cli", cli));
+	if (jsonx_get(response, "error") != NULL)
+		fatal(EXIT_USAGE, "%s", jsonx_str(response, "error.message"));
+	json_decref(response);
+	if (response == NULL)
+		connect_close(c);
+	return response == NULL ? -1 : 0;
+}
+
+/* Connects if there is a service, which then has to be used. */
+static bool
+connect_service(struct conn *c, bool cli)
+{
+	struct sockaddr_un sun = { .sun_family = AF_UNIX };
+	const char *path = paths_env("BRIDLE_SOCKET");
+	int fd;
+
+	if (path == NULL && access(path = PATH_SYSTEM_SOCKET, F_OK) == -1)
+		return false;
+	if (options.conf != NULL || options.nallows > 0)
+		fatal(EXIT_USAGE, "-f and --allow are refused: the service at %s has its operator's policy", path);
+	errno = ENAMETOOLONG;
+	if (strlcpy(sun.sun_path, path, sizeof(sun.sun_path)) >= sizeof(sun.sun_path) ||
+	    (fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) == -1 || connect(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1)
+		log_warn("no service at %s: %m; start bridled", path);
+	else if (connect_greet(c, fd, cli) == -1)
+		log_warn("the service at %s closed the connection; see its log", path);
+	return true;
+}
+
+/* Starts one of our programs with -f and --allow.  from becomes its to. */
+static pid_t
+connect_spawn(const char *path, const char *const *flags, bool configure, int from, int to)
+{
+	const char **argv = xcalloc(2 * options.nallows + 8, sizeof(*argv));
+	size_t i, n = 0;
+	pid_t pid;
+
+	if ((pid = fork()) != 0) {
+		free(argv);
+		return pid;
+	}
+	for (argv[n++] = path; *flags != NULL; flags++)
+		argv[n++] = *flags;
+	if (configure && options.conf != NULL) {
+		argv[n++] = "-f";
+		argv[n++] = options.conf;
+	}
+	for (i = 0; configure && i < options.nallows; i++)
+		argv[n++] = xasprintf("-oAllow %s", options.allows[i]);
+	/* An instance outlives us, and must not hold our caller's pipes open. */
+	from = fcntl(from, F_DUPFD, FD_PARENT + 1);
+	if (dup2(open("/dev/null", O_RDWR), STDIN_FILENO) != -1 && dup2(STDIN_FILENO, STDOUT_FILENO) != -1 && dup2(from, to) != -1) {
+		closefrom(MAXIMUM(to, STDERR_FILENO) + 1);
+		execv(path, (char **)argv);
+	}
+	fatal(EXIT_NO_SERVICE, "cannot run %s: %m", path);
+}
+
+static int
+connect_wait(pid_t pid)
+{
+	int status;
+
+	return pid == -1 || waitpid(pid, &status, 0) == -1 || !WIFEXITED(status) ? EXIT_NO_SERVICE : WEXITSTATUS(status);
+}
+
+/* For "bridle mcp".  Returns an exit status. */
+int
+connect_private(struct conn *c)
+{
+	char *bridled;
+	int pair[2];
+	pid_t pid;
+
+	*c = (struct conn){ .fd = -1 };
+	if (connect_service(c, false))
+		return c->fd == -1 ? EXIT_NO_SERVICE : EXIT_DONE;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) == -1)
+		fatal(EXIT_FAILED, "socketpair: %m");
+	pid = connect_spawn(bridled = paths_program("bridled", SBINDIR), (const char *[]){ "-i", NULL }, true, pair[1], STDIN_FILENO);
+	free(bridled);
+	close(pair[1]);
+	if (connect_greet(c, pair[0], false) == -1)
+		return connect_wait(pid) == EXIT_USAGE ? EXIT_USAGE : EXIT_NO_SERVICE;
+	c->instance = pid;
+	return EXIT_DONE;
+}
+
+static int
+connect_socket(int run, const char *name)
+{
+	struct sockaddr_un sun;
+	int fd = paths_socket(&sun, run, name);
+
+	if (fd == -1 || connect(fd, (struct sockaddr *)&sun, sizeof(sun)) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+/* The instance writes to a log; if it does not start, that is shown. */
+static int
+connect_start(int run)
+{
+	int log = openat(run, "log", O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0600), status;
+	char *bridled = paths_program("bridled", SBINDIR);
+	struct buf *said = buf_new(SIZE_MAX);
+	off_t start = lseek(log, 0, SEEK_END);
+
+	if (log == -1)
+		fatal(EXIT_USAGE, "cannot write in %s/run: %m", paths_data(false));
+	status = connect_wait(connect_spawn(bridled, (const char *[]){ "-p", NULL }, false, log, STDERR_FILENO));
+	if (status != EXIT_DONE && lseek(log, start, SEEK_SET) != -1 && buf_read(said, log) > 0)
+		buf_write(said, STDERR_FILENO);
+	buf_free(said);
+	free(bridled);
+	close(log);
+	return status == EXIT_DONE || status == EXIT_USAGE ? status : EXIT_NO_SERVICE;
+}
+
+/* In personal mode we are the operator, and may set a session's policy. */
+static int
+connect_configure(int run)
+{
+	char *loader = paths_program("bridle-policy", PKGLIBEXECDIR);
+	int control = connect_socket(run, PATH_CONTROL), status;
+
+	status = connect_wait(connect_spawn(loader, (const char *[]){ "-mpersonal", "-s", options.session, NULL }, true, control, FD_PARENT));
+	close(control);
+	free(loader);
+	return status;
+}
+
+/* For a verb.  Returns an exit status; unless it may start one, fd can be -1. */
+int
+connect_shared(struct conn *c, bool start)
+{
+	char *data, *path;
+	int attempt, fd, run, status = EXIT_DONE;
+
+	*c = (struct conn){ .fd = -1 };
+	if (connect_service(c, true))
+		return c->fd == -1 ? EXIT_NO_SERVICE : EXIT_DONE;
+	path = xasprintf("%s/run", data = paths_data(false));
+	if ((run = paths_open_dir(path, 0700)) == -1)
+		fatal(EXIT_USAGE, "%s: %m; BRIDLE_DATA_DIR must name a directory that you can write", path);
+	/* Another verb may be starting one, or the last one just leaving. */
+	for (attempt = 0; status == EXIT_DONE && ((fd = connect_socket(run, PATH_AGENT)) == -1 || connect_greet(c, fd, true) == -1) && start; attempt++) {
+		if (attempt == START_ATTEMPTS)
+			fatal(EXIT_NO_SERVICE, "the instance in %s does not answer; see the log there", path);
+		poll(NULL, 0, attempt > 0 ? START_PAUSE_MS : 0);
+		status = connect_start(run);
+	}
+	if (c->fd != -1 && (options.conf != NULL || options.nallows > 0))
+		status = connect_configure(run);
+	close(run);
+	free(path);
+	free(data);
+	return status;
+}

@@ -1,0 +1,70 @@
+/* The caller's own files, which only this program reads and writes. */
+#include "common/includes.h"
+
+#include <sodium.h>
+
+#include "client/client.h"
+
+#define PIECE (6 * MIB) /* a whole number of base64 groups */
+
+static void
+transfer_send(struct conn *c, size_t index, const char *path)
+{
+	size_t n, size = sodium_base64_ENCODED_LEN(PIECE, sodium_base64_VARIANT_ORIGINAL);
+	char *raw = xcalloc(1, PIECE), *text = xcalloc(1, size);
+	FILE *f = fopen(path, "re");
+	json_t *response;
+
+	while (f != NULL && (n = fread(raw, 1, PIECE, f)) > 0) {
+		sodium_bin2base64(text, size, (uint8_t *)raw, n, sodium_base64_VARIANT_ORIGINAL);
+		response = connect_request(c, "bridle/stage", json_pack("{si ss}", "file", (int)index, "base64", text));
+		if (jsonx_get(response, "result") == NULL)
+			fatal(response ? EXIT_REFUSED : EXIT_FAILED, "%s: %s", path, response ? jsonx_str(response, "error.message") : "the connection ended");
+		json_decref(response);
+	}
+	if (f == NULL || ferror(f))
+		fatal(EXIT_USAGE, "%s: %m", path);
+	fclose(f);
+	free(raw);
+	free(text);
+}
+
+/* Sends the files ahead, and returns the "files" that stands for them. */
+json_t *
+transfer_stage(struct conn *c, json_t *paths)
+{
+	json_t *files = json_array(), *item;
+	const char *path;
+	size_t i;
+
+	json_array_foreach(paths, i, item) {
+		transfer_send(c, i, path = json_string_value(item));
+		json_array_append_new(files, json_pack("{ss ss}", "name", strrchr(path, '/') ? strrchr(path, '/') + 1 : path, "base64", ""));
+	}
+	return files;
+}
+
+int
+transfer_create(const char *path, bool replace)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL), 0666);
+
+	if (fd == -1)
+		fatal(EXIT_FAILED, "%s: %m", path);
+	return fd;
+}
+
+void
+transfer_write(int fd, const char *path, const char *base64)
+{
+	size_t len = strlen(base64);
+	struct buf *b = buf_new(len);
+	uint8_t *raw = xcalloc(1, len + 1);
+
+	errno = EBADMSG;
+	if (sodium_base642bin(raw, len, base64, len, NULL, &len, NULL, sodium_base64_VARIANT_ORIGINAL) == -1 ||
+	    (buf_add(b, raw, len), buf_write(b, fd)) == -1)
+		fatal(EXIT_FAILED, "%s: %m", path);
+	buf_free(b);
+	free(raw);
+}

@@ -1,0 +1,43 @@
+/*
+ * Typed, length-capped messages over a stream socket, each with at most one
+ * descriptor.  Nothing blocks but chan_await() and chan_drain().  A channel
+ * that has seen an error or its end stays broken.
+ *
+ * A body is described by a format with one letter a field: u is a uint32_t,
+ * s a string, and * (when sending) the contents of a struct buf.
+ */
+#ifndef CHAN_H
+#define CHAN_H
+
+#include "common/buf.h"
+
+struct chan;
+
+struct msg {
+	TAILQ_ENTRY(msg) entry;
+	uint32_t type;
+	int fd; /* -1, or closed with the message unless taken */
+	struct buf *body;
+};
+
+enum chan_fds { CHAN_NO_FDS, CHAN_FDS };
+
+struct chan *chan_new(int fd, size_t max, enum chan_fds fds);
+void chan_free(struct chan *c);
+struct pollfd chan_pollfd(const struct chan *c);
+size_t chan_backlog(const struct chan *c);
+bool chan_broken(const struct chan *c);
+bool chan_ready(const struct chan *c);
+
+/* The descriptor, if not -1, belongs to the channel from here on. */
+void chan_send(struct chan *c, uint32_t type, int fd, const char *fmt, ...);
+void chan_io(struct chan *c);
+int chan_drain(struct chan *c);
+struct msg *chan_next(struct chan *c);
+struct msg *chan_await(struct chan *c, uint32_t type, int ms);
+
+int msg_unpack(struct msg *m, const char *fmt, ...);
+int msg_take_fd(struct msg *m);
+void msg_free(struct msg *m);
+
+#endif

@@ -1,0 +1,72 @@
+/*
+ * What the driver may ask of the monitor: commands that observe, and acts.
+ * The monitor's table gives each command its method and its arguments.
+ */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+enum command {
+	CMD_FRAME_TREE,
+	CMD_HISTORY,
+	CMD_LAYOUT,
+	CMD_TARGET_INFO,
+	CMD_WORLD,
+	CMD_INSTALL,
+	CMD_CALL,
+	CMD_CALL_FOR_HANDLE,
+	CMD_CALL_ON,
+	CMD_RELEASE,
+	CMD_RESOLVE,
+	CMD_DESCRIBE,
+	CMD_DESCRIBE_DEEP,
+	CMD_MARKUP,
+	CMD_FRAME_OWNER,
+	CMD_LISTENERS,
+	CMD_SCREENSHOT,
+	CMD_SCREENSHOT_CLIP,
+	CMD_STOP_SCRIPT,
+	CMD_STOP_DOWNLOAD,
+	CMD_METRICS,
+	CMD_TOUCH,
+	CMD_MEDIA,
+	CMD_LOCALE,
+	CMD_LANGUAGE,
+	CMD_TIMEZONE,
+	CMD_COUNT
+};
+
+/* The monitor's own commands have this bit in their ids; the driver's not. */
+#define COMMAND_OWN (1U << 30)
+
+/*
+ * M_ACT carries an act and the DevTools session of a tab, then:
+ *
+ *	ACT_OPEN, ACT_NAVIGATE, ACT_RELOAD, ACT_SWITCH, ACT_CLOSE, ACT_DIALOG
+ *			nothing
+ *	ACT_HISTORY	the id of an entry
+ *	ACT_DOWNLOAD	the id of a download
+ *	ACT_INPUT	the id and name of a download to upload, or "" twice;
+ *			a target; for a drag, a second target
+ *
+ * A target is the number of frames from the top one down to the element's, each
+ * frame's session and id, the element's node id, a point in the viewport, and
+ * the facts.  What is typed, pressed or opened is never the driver's to say: it
+ * comes from the call.
+ */
+enum act {
+	ACT_OPEN,
+	ACT_NAVIGATE,
+	ACT_HISTORY,
+	ACT_RELOAD,
+	ACT_SWITCH,
+	ACT_CLOSE,
+	ACT_DIALOG,
+	ACT_DOWNLOAD,
+	ACT_INPUT,
+	ACT_COUNT
+};
+
+#define ACT_FRAMES_MAX 16
+#define TABS_MAX       32
+
+#endif

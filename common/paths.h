@@ -1,0 +1,19 @@
+/* Where the helper programs, the data and the sockets are. */
+#ifndef PATHS_H
+#define PATHS_H
+
+#include <sys/un.h>
+
+#define PATH_SYSTEM_CONF   SYSCONFDIR "/bridle/bridled.conf"
+#define PATH_SYSTEM_DATA   LOCALSTATEDIR "/lib/bridle"
+#define PATH_SYSTEM_SOCKET RUNSTATEDIR "/bridle/agent.sock"
+#define PATH_AGENT         "agent.sock"
+#define PATH_CONTROL       "control.sock"
+
+const char *paths_env(const char *name);
+char *paths_program(const char *name, const char *installed);
+char *paths_data(bool system);
+int paths_open_dir(const char *path, mode_t mode);
+int paths_socket(struct sockaddr_un *sun, int dir, const char *name);
+
+#endif

@@ -1,0 +1,91 @@
+/* The roles, and every message that passes between them. */
+#ifndef PROTO_H
+#define PROTO_H
+
+enum role {
+	ROLE_POLICY,
+	ROLE_HUB,
+	ROLE_MONITOR,
+	ROLE_FRONT,
+	ROLE_DRIVER,
+	ROLE_PARSE,
+	ROLE_DNS,
+	ROLE_BROWSER,
+	ROLE_COUNT
+};
+
+enum mode {
+	MODE_SERVICE,
+	MODE_PERSONAL, /* one user's, behind the verbs; leaves when idle */
+	MODE_PRIVATE   /* one connection's, behind "bridle mcp" */
+};
+
+/* The descriptors that each role is started with. */
+enum { FD_PARENT = 3 };
+enum { FD_FRONT_AGENT = 4 };
+enum { FD_MONITOR_DAEMON = 4 };
+enum { FD_HUB_POLICY = 4, FD_HUB_CONTROL, FD_HUB_AUDIT };
+enum { FD_BROWSER_SELF = 4 };
+
+/* Caps on a message's body. */
+#define MSG_SMALL (64 * KIB)
+#define MSG_RULES (16 * MIB)
+#define MSG_LARGE (160 * MIB) /* the largest upload, in base64 */
+
+enum msg_type {
+	/* bridled, with the hub or a monitor */
+	M_START = 1, /* mode, pid, audit directory */
+	M_SPAWN,   /* role */
+	M_SPAWNED, /* pid, or 0; the child's channel */
+	M_FRONT,   /* user, groups; a front's channel */
+
+	/* the policy loader or an operator, to the hub; the hub, to a monitor */
+	M_POLICY_FILE, /* which; the open file */
+	M_POLICY,      /* session, whole policy or "", extra lines */
+	M_STATUS,
+	M_ANSWER, /* exit status, text */
+
+	/* the hub, with a front */
+	M_ATTACH,   /* session name, "" for one of the front's own */
+	M_ATTACHED, /* error code or "", message; the monitor's channel */
+
+	/* the hub, with a monitor */
+	M_SESSION,  /* user, groups, mode */
+	M_CALLER,   /* a front's channel */
+	M_RECORD,   /* sync, members of the record */
+	M_RECORDED, /* error or "" */
+	M_QUIT,
+	M_ENDED, /* why, or "" if it was asked to */
+
+	/* a front, with a monitor */
+	M_READY,
+	M_CALL, /* see call.h; passed on to the driver */
+	M_CANCEL,
+	M_REPLY, /* outcome, zone, code, message, remedy, members, M_RESULT's rest */
+
+	/* a monitor, with the driver */
+	M_COMMAND, /* id, command, DevTools session, arguments */
+	M_CDP,     /* a message from Chromium */
+	M_ACT,     /* see command.h */
+	M_ACTED,   /* outcome, answer; a file */
+	M_RESULT,  /* tab, error code or "", message, members, origin, text, image */
+
+	/* a monitor, with the parse child */
+	M_URL,    /* text */
+	M_PARSED, /* rule or "", the URL or why it is refused, remedy */
+
+	/* a monitor, with the dns child */
+	M_RESOLVE,  /* id, how many name servers there are, name */
+	M_RESOLVED, /* id, error or "", addresses as words */
+	M_SOCKET,   /* server, stream; in answer, a connected socket */
+
+	/* a monitor, with the browser's launcher */
+	M_LAUNCH,  /* Chromium's path or ""; the certificates to trust */
+	M_LAUNCHED /* which; its descriptor */
+};
+
+enum policy_file { FILE_TRUST_CA, FILE_UPLOAD_DIR, FILE_COUNT };
+enum launched { LAUNCHED_LOG, LAUNCHED_SOCKS, LAUNCHED_DOWNLOADS, LAUNCHED_CDP };
+enum outcome { OUTCOME_DONE, OUTCOME_REFUSED, OUTCOME_FAILED };
+
+#endif

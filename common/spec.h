@@ -1,0 +1,27 @@
+/* The rest of tools.def: what a person or a model is told about each tool. */
+#ifndef SPEC_H
+#define SPEC_H
+
+#include "common/tool.h"
+
+enum { T_READS = 1 };
+enum { P_REQUIRED = 1, P_POSITIONAL = 2, P_HIDDEN = 4 };
+
+struct param {
+	enum arg arg; /* ARG_NONE ends a list */
+	int flags;
+	const char *help;
+	const char *choices; /* words; for KIND_OBJECTS, the members */
+};
+
+struct spec {
+	int flags;
+	const char *description;
+	struct param params[8];
+};
+
+extern const struct spec specs[TOOL_COUNT];
+
+const struct param *spec_param(enum tool tool, enum arg arg);
+
+#endif

@@ -1,0 +1,140 @@
+#include "common/includes.h"
+
+#include "common/log.h"
+#include "common/text.h"
+#include "guards/redact.h"
+
+/* Shorter values turn up by chance, and hiding them would garble pages. */
+#define SECRET_MIN 4
+#define SECRET_MAX 256
+#define LOG_MAX    2048
+
+static char *secrets[64];
+static size_t nsecrets;
+static bool starts_secret[256];
+
+/* Parts of the names of URL parameters whose values stay out of the log. */
+static const char *const telling[] = { "auth", "code", "credential", "jwt", "key", "otp",
+	"pass", "pwd", "secret", "session", "sig", "ticket", "token" };
+
+/* Notes a value that was typed into a sensitive field. */
+void
+redact_remember(const char *secret)
+{
+	char **slot = &secrets[nsecrets % nitems(secrets)];
+	size_t i;
+
+	if (strlen(secret) < SECRET_MIN)
+		return;
+	for (i = 0; i < nitems(secrets) && secrets[i] != NULL; i++)
+		if (STREQ(secrets[i], secret))
+			return;
+	free(*slot);
+	*slot = xasprintf("%.*s", SECRET_MAX, secret);
+	starts_secret[(unsigned char)*secret] = true;
+	nsecrets++;
+}
+
+/* How many bytes at s spell c: plainly, URL-encoded, or after a backslash. */
+static size_t
+redact_byte(const char *s, unsigned char c)
+{
+	char escape[4];
+
+	if (*s == '%') {
+		snprintf(escape, sizeof(escape), "%%%02x", c);
+		if (strncasecmp(s, escape, 3) == 0)
+			return 3;
+	}
+	if (*s == '\\' && ispunct(c) && (unsigned char)s[1] == c)
+		return 2;
+	return (unsigned char)*s == c || (*s == '+' && c == ' ');
+}
+
+/* The length of the longest secret that starts at s, or 0. */
+static size_t
+redact_match(const char *s)
+{
+	size_t i, len, n, longest = 0;
+	const char *p;
+
+	if (!starts_secret[(unsigned char)*s] && strchr("%\\+", *s) == NULL)
+		return 0;
+	for (i = 0; i < nitems(secrets) && secrets[i] != NULL; i++) {
+		for (p = secrets[i], len = 0; *p != '\0' && (n = redact_byte(s + len, (unsigned char)*p)) > 0; p++)
+			len += n;
+		if (*p == '\0')
+			longest = MAXIMUM(longest, len);
+	}
+	return longest;
+}
+
+/* Appends text without the secrets that were typed. */
+void
+redact_text(struct buf *out, const char *text)
+{
+	size_t len, plain;
+
+	while (*text != '\0') {
+		for (plain = len = 0; text[plain] != '\0' && (len = redact_match(text + plain)) == 0;)
+			plain++;
+		buf_add(out, text, plain);
+		if (len > 0)
+			buf_adds(out, REDACTED);
+		text += plain + len;
+	}
+}
+
+/* If s is "?name=" or the like, with a telling name, the length of that. */
+static size_t
+redact_parameter(const char *s)
+{
+	char name[64];
+	size_t i, len;
+
+	if (strchr("?&#;", *s) == NULL || s[(len = strspn(s + 1, TEXT_ALNUM "_-.%")) + 1] != '=')
+		return 0;
+	snprintf(name, sizeof(name), "%.*s", (int)len, s + 1);
+	for (i = 0; i < nitems(telling); i++)
+		if (strcasestr(name, telling[i]) != NULL)
+			return len + 2;
+	return 0;
+}
+
+/* If s follows "http:" and goes on "//user:password@", the length of that. */
+static size_t
+redact_userinfo(const char *s)
+{
+	size_t slashes = strspn(s, "/\\");
+	const char *at = memrchr(s, '@', slashes + strcspn(s + slashes, "/?#"));
+
+	return at == NULL ? 0 : (size_t)(at - s);
+}
+
+/* A bounded copy for the audit log: no secrets, nor credentials in URLs. */
+char *
+redact_for_log(const char *text)
+{
+	struct buf *plain = buf_new(SIZE_MAX), *out = buf_new(SIZE_MAX);
+	char *copy = xasprintf("%.*s", 8 * LOG_MAX, text);
+	const char *s;
+	size_t len;
+
+	redact_text(plain, copy);
+	free(copy);
+	for (s = buf_data(plain); *s != '\0' && buf_len(out) < LOG_MAX;) {
+		if ((len = redact_parameter(s)) > 0) {
+			buf_addf(out, "%.*s%s", (int)len, s, REDACTED);
+			s += len + strcspn(s + len, "&#\" ");
+		} else if (*s == ':' && (len = redact_userinfo(s + 1)) > 0 && strchr("/\\", s[1]) != NULL) {
+			buf_adds(out, "://" REDACTED);
+			s += 1 + len;
+		} else {
+			text_put(out, text_next(&s));
+		}
+	}
+	copy = xasprintf("%s%s", buf_data(out), *s != '\0' ? "..." : "");
+	buf_free(plain);
+	buf_free(out);
+	return copy;
+}

@@ -1,0 +1,13 @@
+/* Keeping credentials out of logs and replies. */
+#ifndef REDACT_H
+#define REDACT_H
+
+#include "common/buf.h"
+
+#define REDACTED "[redacted]"
+
+void redact_remember(const char *secret);
+void redact_text(struct buf *out, const char *text);
+char *redact_for_log(const char *text);
+
+#endif

@@ -1,0 +1,87 @@
+/* The data directory and the listening sockets. */
+#include "common/includes.h"
+
+#include <sys/file.h>
+
+#include <libgen.h>
+
+#include "common/log.h"
+#include "common/paths.h"
+#include "monitor/daemon/daemon.h"
+
+static const char *agent_name = PATH_AGENT, *control_name = PATH_CONTROL;
+
+static int
+place_dir(const char *path, mode_t mode)
+{
+	int fd = paths_open_dir(path, mode);
+
+	if (fd == -1)
+		fatal(EXIT_USAGE, "%s: %m; BRIDLE_DATA_DIR must name a directory that you can write", path);
+	return fd;
+}
+
+static int
+place_listen(int dir, const char *name, mode_t mode)
+{
+	struct sockaddr_un sun;
+	int fd = paths_socket(&sun, dir, name);
+	struct stat st;
+
+	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == 0 && S_ISSOCK(st.st_mode))
+		unlinkat(dir, name, 0);
+	umask(0777 & ~mode);
+	if (fd == -1 || bind(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1 ||
+	    listen(fd, SOMAXCONN) == -1 || fcntl(fd, F_SETFL, O_NONBLOCK) == -1)
+		fatal(EXIT_FAILED, "cannot listen on %s: %m", name);
+	umask(077);
+	return fd;
+}
+
+/* An instance that is just leaving holds the lock for a moment more. */
+static void
+place_lock(int run, const char *path, enum mode mode)
+{
+	int tries;
+
+	for (tries = 0; flock(run, LOCK_EX | LOCK_NB) == -1; tries++) {
+		if (mode == MODE_PERSONAL)
+			exit(EXIT_DONE);
+		if (tries == 20)
+			fatal(EXIT_USAGE, "another bridled is running in %s", path);
+		poll(NULL, 0, 50);
+	}
+}
+
+void
+place_open(struct place *p, enum mode mode)
+{
+	bool system = mode == MODE_SERVICE && geteuid() == 0;
+	const char *data = paths_data(system), *run, *socket = NULL;
+
+	if (mode == MODE_SERVICE && (socket = paths_env("BRIDLE_SOCKET")) == NULL && system)
+		socket = PATH_SYSTEM_SOCKET;
+	run = socket ? dirname(xstrdup(socket)) : xasprintf("%s/run", data);
+	if (socket != NULL)
+		agent_name = basename(xstrdup(socket));
+	umask(022);
+	p->audit_path = xasprintf("%s/audit", data);
+	p->audit = place_dir(p->audit_path, 0700);
+	p->run = place_dir(run, socket ? 0755 : 0700);
+	p->agents = -1;
+	if (mode == MODE_PRIVATE) {
+		control_name = xasprintf("control-%d.sock", getpid());
+	} else {
+		place_lock(p->run, run, mode);
+		p->agents = place_listen(p->run, agent_name, system ? 0666 : 0600);
+	}
+	p->operators = place_listen(p->run, control_name, 0600);
+}
+
+void
+place_close(const struct place *p)
+{
+	unlinkat(p->run, control_name, 0);
+	if (p->agents != -1)
+		unlinkat(p->run, agent_name, 0);
+}

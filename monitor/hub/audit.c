@@ -1,0 +1,222 @@
+/*
+ * Instances may share a directory, so nothing is remembered between records:
+ * each one takes the lock, and finds the end of the chain in the newest file.
+ */
+#include "common/includes.h"
+
+#include <sys/file.h>
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <sodium.h>
+
+#include "common/auditfmt.h"
+#include "common/log.h"
+#include "common/text.h"
+#include "monitor/hub/audit.h"
+
+#define TAIL_LEN (sizeof(AUDIT_TAIL) - 1)
+
+/* Where a file's last whole record ends. */
+struct end {
+	off_t offset; /* 0 if it has none */
+	off_t size;
+	bool torn; /* what follows is not the closing bracket */
+	char hash[AUDIT_HEX + 1];
+};
+
+static int audit_dir;
+static char *audit_path;
+static char audit_error[PATH_MAX + 256];
+
+int
+audit_init(int dir, const char *path)
+{
+	audit_dir = dir;
+	audit_path = xstrdup(path);
+	/* Now, since gmtime_r(3) would open the zone file later. */
+	tzset();
+	return sodium_init();
+}
+
+static int
+audit_fail(const char *name, const char *why)
+{
+	snprintf(audit_error, sizeof(audit_error), "%s/%s: %s", audit_path, name, why);
+	return -1;
+}
+
+/* Looks for the last seal in the final so many bytes. */
+static void
+audit_seek(int fd, struct end *e, size_t window)
+{
+	size_t len = MINIMUM(window, (size_t)e->size), i;
+	off_t base = e->size - (off_t)len;
+	char *text = xcalloc(1, len + 1);
+	const char *seal;
+
+	if (pread(fd, text, len, base) != (ssize_t)len)
+		len = 0;
+	for (i = len; i >= AUDIT_SEAL_LEN; i--) {
+		seal = text + i - AUDIT_SEAL_LEN;
+		if (STARTS(seal, AUDIT_HASH) && STARTS(text + i - 2, "\"}")) {
+			strlcpy(e->hash, seal + strlen(AUDIT_HASH), sizeof(e->hash));
+			e->offset = base + (off_t)i;
+			e->torn = !STREQ(text + i, AUDIT_TAIL);
+			break;
+		}
+	}
+	free(text);
+}
+
+/* Fails on a file that is not ours.  One cut short by a crash is ours. */
+static int
+audit_find_end(int fd, struct end *e)
+{
+	static const char ours[] = AUDIT_HEAD AUDIT_START;
+	char head[sizeof(ours) - 1];
+	struct stat st;
+	ssize_t n;
+
+	if (fstat(fd, &st) == -1 || !S_ISREG(st.st_mode) || (n = pread(fd, head, sizeof(head), 0)) == -1 ||
+	    memcmp(head, ours, (size_t)n) != 0)
+		return -1;
+	*e = (struct end){ .size = st.st_size, .torn = st.st_size > 0 };
+	audit_seek(fd, e, AUDIT_SEAL_LEN + TAIL_LEN);
+	if (e->offset == 0)
+		audit_seek(fd, e, AUDIT_LINE_MAX);
+	/* A write that was cut short cannot have ended in the closing bracket. */
+	if (e->torn && st.st_size >= (off_t)TAIL_LEN && pread(fd, head, TAIL_LEN, st.st_size - (off_t)TAIL_LEN) > 0 &&
+	    memchr(head, '\n', TAIL_LEN) != NULL && memchr(head, ']', TAIL_LEN) != NULL)
+		return -1;
+	return e->offset == 0 && st.st_size > (off_t)AUDIT_LINE_MAX ? -1 : 0;
+}
+
+/* Ends the file after its last whole record. */
+static int
+audit_close_at(int fd, const struct end *e)
+{
+	if (e->offset == 0)
+		return ftruncate(fd, 0);
+	if (pwrite(fd, AUDIT_TAIL, TAIL_LEN, e->offset) != TAIL_LEN)
+		return -1;
+	return ftruncate(fd, e->offset + (off_t)TAIL_LEN);
+}
+
+/* Replaces name with the latest file name before it; fails if there is none. */
+static int
+audit_before(char name[NAME_MAX + 1])
+{
+	DIR *d = fdopendir(openat(audit_dir, ".", O_RDONLY | O_DIRECTORY));
+	char best[NAME_MAX + 1] = "";
+	const struct dirent *e;
+
+	while (d != NULL && (e = readdir(d)) != NULL)
+		if (fnmatch(AUDIT_GLOB, e->d_name, 0) == 0 && strcmp(e->d_name, name) < 0 && strcmp(e->d_name, best) > 0)
+			strlcpy(best, e->d_name, sizeof(best));
+	if (d != NULL)
+		closedir(d);
+	strlcpy(name, best, NAME_MAX + 1);
+	return *best == '\0' ? -1 : 0;
+}
+
+/* Finds the newest file with a record of ours, and mends it if it is torn. */
+static int
+audit_newest(char name[NAME_MAX + 1], struct end *e)
+{
+	int fd, rv;
+
+	for (strlcpy(name, "~", NAME_MAX + 1); audit_before(name) == 0;) {
+		/* An old file may have been made read-only. */
+		if ((fd = openat(audit_dir, name, O_RDWR | O_NOFOLLOW | O_NONBLOCK)) == -1 &&
+		    (fd = openat(audit_dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)) == -1)
+			return audit_fail(name, strerror(errno));
+		if ((rv = audit_find_end(fd, e)) == 0 && e->torn && audit_close_at(fd, e) == 0)
+			log_warn("%s/%s ended in part of a record, which is now removed", audit_path, name);
+		close(fd);
+		if (rv == 0 && e->offset > 0)
+			return 0;
+	}
+	strlcpy(e->hash, AUDIT_GENESIS, sizeof(e->hash));
+	return 0;
+}
+
+/* One write replaces the closing bracket, so readers always see valid JSON. */
+static int
+audit_write(const char *name, const struct buf *record, bool sync)
+{
+	int fd = openat(audit_dir, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600), rv = 0;
+	struct end e;
+	char *text;
+	ssize_t n;
+
+	if (fd == -1)
+		return audit_fail(name, strerror(errno));
+	if (audit_find_end(fd, &e) == -1 || e.torn) {
+		close(fd);
+		return audit_fail(name, "this file is not as Bridle writes it; move it away");
+	}
+	text = xasprintf("%s%s%s", e.offset ? ",\n" : AUDIT_HEAD, buf_data(record), AUDIT_TAIL);
+	if ((n = pwrite(fd, text, strlen(text), e.offset)) != (ssize_t)strlen(text) ||
+	    (sync && (fsync(fd) == -1 || fsync(audit_dir) == -1))) {
+		rv = audit_fail(name, strerror(n >= 0 && (size_t)n < strlen(text) ? ENOSPC : errno));
+		audit_close_at(fd, &e);
+	}
+	free(text);
+	close(fd);
+	return rv;
+}
+
+static void
+audit_seal(struct buf *record, const char *prev)
+{
+	uint8_t hash[crypto_hash_sha256_BYTES];
+	char hex[AUDIT_HEX + 1];
+
+	text_json(record, ",'prev':%s", prev);
+	crypto_hash_sha256(hash, (const uint8_t *)buf_data(record), buf_len(record));
+	buf_addf(record, AUDIT_HASH "%s\"}", sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+}
+
+static int
+audit_locked(const char *session, const char *principal, const char *members, bool sync)
+{
+	char newest[NAME_MAX + 1], today[NAME_MAX + 1], stamp[32];
+	struct timespec now;
+	struct buf *record;
+	struct end e;
+	struct tm tm;
+	int rv;
+
+	if (audit_newest(newest, &e) == -1)
+		return -1;
+	clock_gettime(CLOCK_REALTIME, &now);
+	gmtime_r(&now.tv_sec, &tm);
+	strftime(today, sizeof(today), "tool-invocations-%F.json", &tm);
+	strftime(stamp, sizeof(stamp), "%FT%T", &tm);
+	record = buf_new(AUDIT_LINE_MAX - KIB);
+	buf_addf(record, AUDIT_START "%d,\"timestamp\":\"%s.%03ldZ\"", AUDIT_VERSION, stamp, now.tv_nsec / 1000000);
+	text_json(record, ",'sessionId':%s,'principal':%s,%r", session, principal, members);
+	audit_seal(record, e.hash);
+	/* If the clock went back, the chain still runs in the files' order. */
+	if (buf_failed(record))
+		rv = audit_fail(today, "the record is too long");
+	else
+		rv = audit_write(strcmp(newest, today) > 0 ? newest : today, record, sync);
+	buf_free(record);
+	return rv;
+}
+
+const char *
+audit_append(const char *session, const char *principal, const char *members, bool sync)
+{
+	int rv;
+
+	if (flock(audit_dir, LOCK_EX) == -1) {
+		audit_fail(".", strerror(errno));
+		return audit_error;
+	}
+	rv = audit_locked(session, principal, members, sync);
+	flock(audit_dir, LOCK_UN);
+	return rv == 0 ? NULL : audit_error;
+}

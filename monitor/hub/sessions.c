@@ -1,0 +1,280 @@
+/* The sessions, each with at most one monitor at a time. */
+#include "common/includes.h"
+
+#include <sodium.h>
+
+#include "common/log.h"
+#include "common/text.h"
+#include "monitor/hub/audit.h"
+#include "monitor/hub/hub.h"
+#include "policy/policy.h"
+
+#define MONITOR_DIED "The session's monitor ended unexpectedly."
+
+void
+rules_init(struct rules *r)
+{
+	size_t i;
+
+	*r = (struct rules){ 0 };
+	for (i = 0; i < FILE_COUNT; i++)
+		r->files[i] = -1;
+}
+
+void
+rules_clear(struct rules *r)
+{
+	size_t i;
+
+	for (i = 0; i < FILE_COUNT; i++)
+		if (r->files[i] != -1)
+			close(r->files[i]);
+	free(r->whole);
+	free(r->extra);
+	rules_init(r);
+}
+
+static const struct rules *
+session_rules(const struct session *s)
+{
+	return s != NULL && s->rules.whole != NULL ? &s->rules : &hub.rules;
+}
+
+static void
+session_free(struct session *s)
+{
+	TAILQ_REMOVE(&hub.sessions, s, entry);
+	loop_cancel(s->expiry);
+	rules_clear(&s->rules);
+	free(s->obituary);
+	free(s->user);
+	free(s);
+}
+
+static void
+on_expiry(void *arg, int revents)
+{
+	session_free(arg);
+}
+
+/* A session without a monitor is kept a while, for its policy and obituary. */
+static void
+session_shelve(struct session *s)
+{
+	s->chan = NULL;
+	s->pid = 0;
+	loop_deadline(s->expiry, loop_now() + (int64_t)30 * 60 * 1000);
+}
+
+static struct session *
+session_new(const char *name)
+{
+	struct session *s = xcalloc(1, sizeof(*s));
+
+	strlcpy(s->name, name, sizeof(s->name));
+	rules_init(&s->rules);
+	s->expiry = loop_watch(-1, 0, on_expiry, s);
+	session_shelve(s);
+	TAILQ_INSERT_TAIL(&hub.sessions, s, entry);
+	return s;
+}
+
+/* A name belongs to a user.  Without a front, it is personal mode's one user. */
+static struct session *
+session_find(const struct front *f, const char *name)
+{
+	struct session *s;
+
+	TAILQ_FOREACH(s, &hub.sessions, entry) {
+		if (!STREQ(s->name, name))
+			continue;
+		if (*name == '\0' ? s->owner == f : f == NULL || s->user == NULL || STREQ(s->user, f->user))
+			return s;
+	}
+	return NULL;
+}
+
+static void
+session_send_rules(const struct session *s)
+{
+	const struct rules *r = session_rules(s);
+	uint32_t i;
+
+	for (i = 0; i < FILE_COUNT; i++)
+		if (r->files[i] != -1)
+			chan_send(s->chan, M_POLICY_FILE, dup(r->files[i]), "u", i);
+	chan_send(s->chan, M_POLICY, -1, "ss", s->rules.extra ? s->rules.extra : "", r->whole);
+}
+
+static void
+session_crashed(struct session *s, const char *why)
+{
+	struct buf *b = buf_new(MSG_SMALL);
+
+	text_json(b, "'requestId':null,'tool':'session','parameters':{},'zone':'green','result':'failure',"
+	    "'duration':0,'error':%s,'actionsTriggered':[],'url':null,'address':null,'target':null,'rule':null,"
+	    "'verifiedBy':null,'screenshots':null", why);
+	audit_append(s->id, s->user, buf_data(b), false);
+	buf_free(b);
+	free(s->obituary);
+	s->obituary = xstrdup(why);
+}
+
+static void
+session_ended(struct session *s)
+{
+	if (!s->ended)
+		session_crashed(s, MONITOR_DIED);
+	if (s->obituary == NULL || (*s->name == '\0' && s->owner == NULL))
+		session_free(s);
+	else
+		session_shelve(s);
+}
+
+static int
+on_monitor(void *arg, struct msg *m)
+{
+	struct session *s = arg;
+	const char *text, *error;
+	uint32_t sync;
+
+	if (m == NULL) {
+		session_ended(s);
+	} else if (m->type == M_RECORD && msg_unpack(m, "us", &sync, &text) == 0) {
+		error = audit_append(s->id, s->user, text, sync);
+		chan_send(s->chan, M_RECORDED, -1, "s", error ? error : "");
+	} else if (m->type == M_ENDED && msg_unpack(m, "s", &text) == 0) {
+		s->ended = true;
+		if (*text != '\0')
+			session_crashed(s, text);
+		return -1;
+	} else {
+		return -1;
+	}
+	return 0;
+}
+
+static int
+session_start(struct session *s, const struct front *f)
+{
+	uint8_t random[sizeof(s->id) / 2];
+	struct msg *m;
+	uint32_t pid;
+
+	chan_send(hub.daemon, M_SPAWN, -1, "u", ROLE_MONITOR);
+	if ((m = chan_await(hub.daemon, M_SPAWNED, -1)) != NULL && msg_unpack(m, "u", &pid) == 0 && m->fd != -1) {
+		s->pid = (pid_t)pid;
+		s->chan = chan_new(msg_take_fd(m), MIB, CHAN_NO_FDS);
+	}
+	msg_free(m);
+	if (s->chan == NULL)
+		return -1;
+	randombytes_buf(random, sizeof(random));
+	sodium_bin2hex(s->id, sizeof(s->id), random, sizeof(random));
+	s->ended = false;
+	loop_deadline(s->expiry, NEVER);
+	loop_peer(s->chan, on_monitor, s);
+	chan_send(s->chan, M_SESSION, -1, "ssu", f->user, f->groups, hub.mode);
+	session_send_rules(s);
+	return 0;
+}
+
+static bool
+sessions_full(const struct front *f, const struct session *next)
+{
+	struct policy *p = policy_parse(session_rules(next)->whole, &(struct principal){ f->user, f->groups, "" });
+	int room = p == NULL ? 0 : policy_number(p, KW_MAX_SESSIONS, NULL);
+	const struct session *s;
+
+	policy_free(p);
+	TAILQ_FOREACH(s, &hub.sessions, entry)
+		if (s->chan != NULL && STREQ(s->user, f->user))
+			room--;
+	return room <= 0;
+}
+
+/* Gives a front a channel to a session's monitor, starting one if need be. */
+void
+sessions_attach(struct front *f, const char *name)
+{
+	struct session *s = session_find(f, name);
+	int pair[2];
+
+	/* The front asks again after any end of its channel, so this is told once. */
+	if (s != NULL && s->obituary != NULL) {
+		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_lost", s->obituary);
+		free(s->obituary);
+		s->obituary = NULL;
+		return;
+	}
+	if ((s == NULL || s->chan == NULL) && sessions_full(f, s)) {
+		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_limit", "There are as many sessions as MaxSessions allows. Close one first.");
+		return;
+	}
+	if (s == NULL)
+		s = session_new(name);
+	if (s->user == NULL)
+		s->user = xstrdup(f->user);
+	s->owner = *name == '\0' ? f : NULL;
+	if ((s->chan == NULL && session_start(s, f) == -1) || socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == -1) {
+		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_failed", "The system is out of processes or descriptors.");
+		return;
+	}
+	chan_send(s->chan, M_CALLER, pair[0], "");
+	chan_send(f->chan, M_ATTACHED, pair[1], "ss", "", "");
+}
+
+/* -f replaces a session's policy, and --allow adds to it.  Takes the rules. */
+int
+sessions_configure(const char *name, struct rules *r)
+{
+	struct session *s = session_find(NULL, name);
+	const char *old;
+	char *extra;
+
+	if (hub.mode != MODE_PERSONAL || strlen(name) > SESSION_NAME_MAX)
+		return -1;
+	if (s == NULL)
+		s = session_new(name);
+	old = s->rules.extra ? s->rules.extra : "";
+	extra = xasprintf("%s%s", old, strstr(old, r->extra) ? "" : r->extra);
+	if (*r->whole != '\0') {
+		rules_clear(&s->rules);
+		s->rules = *r;
+		rules_init(r);
+	}
+	free(s->rules.extra);
+	s->rules.extra = extra;
+	if (s->chan != NULL)
+		session_send_rules(s);
+	return 0;
+}
+
+static void
+session_quit(struct session *s)
+{
+	s->owner = NULL;
+	if (s->chan != NULL)
+		chan_send(s->chan, M_QUIT, -1, "");
+	else
+		session_free(s);
+}
+
+void
+sessions_leave(const struct front *f)
+{
+	struct session *s, *next;
+
+	TAILQ_FOREACH_SAFE(s, &hub.sessions, entry, next)
+		if (s->owner == f)
+			session_quit(s);
+}
+
+void
+sessions_quit(void)
+{
+	struct session *s, *next;
+
+	TAILQ_FOREACH_SAFE(s, &hub.sessions, entry, next)
+		session_quit(s);
+}

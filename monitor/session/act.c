@@ -1,0 +1,202 @@
+/*
+ * What has an effect.  The driver asks; the table says which calls may have
+ * which act; the command is composed here, from the call, and once.
+ */
+#include "common/includes.h"
+
+#include "monitor/session/monitor.h"
+
+#define FOR(tool) (1ULL << TOOL_##tool)
+
+static char answer[2 * LINE_SIZE];
+static int answer_fd;
+
+/* What the driver is told if the act succeeds. */
+void
+act_answer(const char *text, int fd)
+{
+	strlcpy(answer, text, sizeof(answer));
+	answer_fd = fd;
+}
+
+/* A blank tab is no effect, so any call may have one if there is none. */
+static int
+act_open(struct buf *b)
+{
+	bool asked = action.call.tool == TOOL_TAB_NEW && !action.begun;
+	size_t tabs = target_count_tabs();
+	struct verdict v;
+
+	if (buf_end(b) == -1 || (tabs > 0 && !asked))
+		return action_fail("not_done", "The driver asked for a tab out of turn.");
+	if (tabs >= TABS_MAX) {
+		verdict_set(&v, ZONE_BLACK, "limit:tabs", "A session has at most %d tabs.", TABS_MAX);
+		verdict_remedy(&v, "Close one with tab_close.");
+		return action_refuse(&v);
+	}
+	if (asked && action_begin() == -1)
+		return -1;
+	if (SCAN(browser_call("", "Target.createTarget", "'url':'about:blank'"), "targetId", answer) != 0)
+		return action_fail("browser_error", "The browser did not open a tab.");
+	return 0;
+}
+
+/* Going back or reloading may repeat a POST; the wire will show if it does. */
+static int
+act_load(bool repeats)
+{
+	struct target *tab;
+
+	if ((!action.begun && action_begin() == -1) || (tab = target_by_id(action.tab)) == NULL)
+		return -1;
+	tab->touched |= repeats;
+	grant_open(tab, action.url, false, false);
+	action.navigating = true;
+	return 0;
+}
+
+static int
+act_navigate(struct buf *b, const char *tab)
+{
+	struct span result;
+	char error[128];
+
+	if (action.call.arg[ARG_URL] == NULL)
+		return action_fail("invalid_arguments", "There is no URL to open.");
+	if (act_load(false) == -1)
+		return -1;
+	/* A new tab that has not yet taken its set-up would miss its first page. */
+	if (action.commits == 0)
+		browser_call(tab, "Page.getFrameTree", "");
+	result = browser_call(tab, "Page.navigate", "'url':%s", action.url);
+	action.navigating = false;
+	if (browser_interrupted() && (action.cancelled || loop_now() >= action.deadline)) {
+		browser_send(tab, "Page.stopLoading", "");
+		return action_fail(action.cancelled ? "cancelled" : "timeout", "The server did not answer in time.");
+	}
+	if (scan_get(result, "isDownload").len == strlen("true"))
+		act_answer("download", -1);
+	else if (*action.trouble != '\0' && scan_get(result, "errorText").len > 0)
+		return action_fail("navigation_failed", "%s", action.trouble);
+	else if (SCAN(result, "errorText", error) == 0)
+		act_answer(error, -1);
+	else if (result.len == 0 && !browser_interrupted())
+		return action_fail("navigation_failed", "The browser did not take the URL.");
+	return 0;
+}
+
+static int
+act_history(struct buf *b, const char *tab)
+{
+	int entry = (int)buf_get_u32(b);
+
+	if (act_load(true) == -1)
+		return -1;
+	browser_call(tab, "Page.navigateToHistoryEntry", "'entryId':%d", entry);
+	return 0;
+}
+
+static int
+act_reload(struct buf *b, const char *tab)
+{
+	if (act_load(true) == -1)
+		return -1;
+	browser_call(tab, "Page.reload", "");
+	return 0;
+}
+
+static int
+act_tab(struct buf *b, const char *tab)
+{
+	if (action_begin() == -1)
+		return -1;
+	browser_call("", action.call.tool == TOOL_TAB_CLOSE ? "Target.closeTarget" : "Target.activateTarget", "'targetId':%s", action.tab);
+	return 0;
+}
+
+/* Accepting is judged by the question, unless a verified action raised it. */
+static int
+act_dialog(struct buf *b, const char *id)
+{
+	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept"), granted;
+	struct target *tab = target_by_id(action.tab);
+	const char *text = action.call.arg[ARG_PROMPT_TEXT];
+
+	if (*tab->dialog == '\0')
+		return action_fail("no_dialog", "No dialog is open.");
+	snprintf(action.target, sizeof(action.target), "%s \"%.900s\"", tab->dialog, tab->question);
+	if (accept && !STREQ(tab->dialog, "alert"))
+		zone_of_caption(session.policy, tab->url, tab->question, &action.verdict);
+	granted = accept && tab->dialog_granted;
+	if (granted && action.verdict.zone == ZONE_RED && grant_verify(&action.verdict, tab->url, true) == 0)
+		action.verified_by = "grant";
+	if (action_begin() == -1)
+		return -1;
+	tab->touched = true;
+	grant_open(tab, "", false, granted);
+	if (browser_call(id, "Page.handleJavaScriptDialog", text ? "'accept':%b,'promptText':%s" : "'accept':%b", accept, text).len == 0)
+		return action_fail("no_dialog", "The dialog had closed already.");
+	return 0;
+}
+
+static int
+act_download(struct buf *b, const char *tab)
+{
+	act_answer("", files_open_download(buf_get_str(b)));
+	return answer_fd == -1 ? -1 : 0;
+}
+
+static int
+act_input(struct buf *b, const char *tab)
+{
+	return input_perform(b);
+}
+
+static const struct {
+	uint64_t tools;
+	int (*perform)(struct buf *, const char *);
+} acts[ACT_COUNT] = {
+	[ACT_NAVIGATE] = { FOR(NAVIGATE) | FOR(TAB_NEW), act_navigate },
+	[ACT_HISTORY] = { FOR(GO_BACK) | FOR(GO_FORWARD), act_history },
+	[ACT_RELOAD] = { FOR(RELOAD), act_reload },
+	[ACT_SWITCH] = { FOR(TAB_SWITCH), act_tab },
+	[ACT_CLOSE] = { FOR(TAB_CLOSE), act_tab },
+	[ACT_DIALOG] = { FOR(HANDLE_DIALOG), act_dialog },
+	[ACT_DOWNLOAD] = { FOR(READ_DOWNLOAD), act_download },
+	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) | FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) | FOR(UPLOAD_FILE), act_input },
+};
+
+_Static_assert(TOOL_COUNT <= 64, "the tools no longer fit a mask");
+
+/* Returns -1 if the driver asked for what this call cannot have. */
+int
+act_perform(struct msg *m)
+{
+	uint32_t act = buf_get_u32(m->body);
+	const char *id = buf_get_str(m->body);
+	const struct target *tab = target_by_session(id);
+
+	if (act >= ACT_COUNT || (act != ACT_OPEN && action.outcome != OUTCOME_DONE))
+		return -1;
+	act_answer("", -1);
+	if (act == ACT_OPEN) {
+		act_open(m->body);
+	} else if (action.acted || !(acts[act].tools & 1ULL << action.call.tool)) {
+		return -1;
+	} else if (tab == NULL || !STREQ(tab->id, tab->tab)) {
+		action_fail("tab_closed", "The tab has closed.");
+	} else {
+		action.acted = true;
+		action.commits = tab->commits;
+		strlcpy(action.tab, tab->id, sizeof(action.tab));
+		if (action.call.arg[ARG_URL] == NULL)
+			strlcpy(action.url, tab->url, sizeof(action.url));
+		if (acts[act].perform(m->body, id) == -1)
+			action_fail("not_done", "The action could not be carried out.");
+		else if (buf_end(m->body) == -1)
+			return -1;
+	}
+	if (session.child[ROLE_DRIVER] != NULL)
+		chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us", action.outcome, answer);
+	return 0;
+}

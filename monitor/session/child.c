@@ -1,0 +1,85 @@
+/* The jailed children.  A message out of turn ends the session. */
+#include "common/includes.h"
+
+#include "monitor/session/monitor.h"
+
+static struct child {
+	enum role role;
+	const char *name;
+	size_t max;
+	bool awaited, misbehaved;
+	struct msg *answer;
+} children[ROLE_COUNT] = {
+	[ROLE_DRIVER] = { ROLE_DRIVER, "driver", 32 * MIB },
+	[ROLE_PARSE] = { ROLE_PARSE, "parse child", MSG_SMALL },
+	[ROLE_DNS] = { ROLE_DNS, "dns child", MSG_SMALL },
+	[ROLE_BROWSER] = { ROLE_BROWSER, "browser's launcher", KIB },
+};
+
+static int
+child_dispatch(struct child *c, struct msg *m)
+{
+	if (c->role == ROLE_DNS)
+		return resolve_dispatch(m);
+	if (c->role == ROLE_DRIVER && m->type == M_COMMAND)
+		return command_dispatch(m);
+	if (!c->awaited)
+		return -1;
+	c->awaited = false;
+	c->answer = xcalloc(1, sizeof(*m));
+	*c->answer = (struct msg){ .type = m->type, .fd = -1, .body = m->body };
+	m->body = NULL;
+	return 0;
+}
+
+static int
+on_child(void *arg, struct msg *m)
+{
+	struct child *c = arg;
+
+	if (m != NULL)
+		return (c->misbehaved = child_dispatch(c, m) == -1) ? -1 : 0;
+	session.child[c->role] = NULL;
+	session_end("The session's %s %s.", c->name, c->misbehaved ? "broke the protocol" : "crashed");
+	return 0;
+}
+
+/* Has bridled start a child, unless it runs already. */
+int
+child_start(enum role role)
+{
+	struct msg *m;
+
+	if (session.child[role] != NULL || session.end != NULL)
+		return session.end == NULL ? 0 : -1;
+	chan_send(session.daemon, M_SPAWN, -1, "u", role);
+	if ((m = chan_await(session.daemon, M_SPAWNED, -1)) != NULL && m->fd != -1)
+		session.child[role] = chan_new(msg_take_fd(m), children[role].max, role == ROLE_BROWSER ? CHAN_FDS : CHAN_NO_FDS);
+	msg_free(m);
+	if (session.child[role] == NULL) {
+		session_end("The session's %s could not be started.", children[role].name);
+		return -1;
+	}
+	if (role != ROLE_BROWSER)
+		loop_peer(session.child[role], on_child, &children[role]);
+	return 0;
+}
+
+/* The child's one next message.  NULL means that the session is ending. */
+struct msg *
+child_wait(enum role role, int64_t deadline)
+{
+	struct child *c = &children[role];
+	struct msg *m;
+
+	c->awaited = true;
+	while (c->answer == NULL && session.end == NULL)
+		if (loop_once(deadline) == -1)
+			session_end("The session's %s stopped answering.", c->name);
+	m = c->answer;
+	c->answer = NULL;
+	if (session.end == NULL)
+		return m;
+	msg_free(m);
+	return NULL;
+}

@@ -1,0 +1,209 @@
+/* The monitor's life: its policy, its callers, and its end. */
+#include "common/includes.h"
+
+#include <sys/random.h>
+
+#include "common/filter.h"
+#include "monitor/session/monitor.h"
+
+#define CALLERS_MAX 64
+
+struct caller {
+	TAILQ_ENTRY(caller) entry;
+	struct chan *chan; /* NULL once it has gone */
+	struct call call;
+	bool waiting;
+};
+
+struct session session;
+
+static TAILQ_HEAD(, caller) callers = TAILQ_HEAD_INITIALIZER(callers);
+static size_t ncallers;
+static struct caller *serving;
+static int next_files[FILE_COUNT];
+
+/* The first reason stands.  Every wait gives up, and main() leaves. */
+void
+session_end(const char *fmt, ...)
+{
+	static char why[2 * LINE_SIZE];
+	va_list ap;
+
+	if (session.end != NULL)
+		return;
+	va_start(ap, fmt);
+	vsnprintf(why, sizeof(why), fmt, ap);
+	va_end(ap);
+	session.end = why;
+}
+
+void
+random_id(char id[17])
+{
+	unsigned long long bits;
+
+	if (getrandom(&bits, sizeof(bits), 0) != sizeof(bits))
+		fatal(EXIT_FAILED, "getrandom: %m");
+	snprintf(id, 17, "%016llx", bits);
+}
+
+static void
+caller_free(struct caller *c)
+{
+	TAILQ_REMOVE(&callers, c, entry);
+	ncallers--;
+	call_clear(&c->call);
+	free(c);
+}
+
+static int
+on_caller(void *arg, struct msg *m)
+{
+	struct caller *c = arg;
+
+	if (m != NULL && m->type == M_CALL && !c->waiting && c != serving) {
+		c->waiting = true;
+		return call_get(m->body, &c->call);
+	}
+	if (m != NULL && (m->type != M_CANCEL || msg_unpack(m, "") == -1))
+		return -1;
+	if (c == serving && !action.cancelled) {
+		action.cancelled = true;
+		if (session.child[ROLE_DRIVER] != NULL)
+			chan_send(session.child[ROLE_DRIVER], M_CANCEL, -1, "");
+	} else if (m != NULL && c->waiting) {
+		c->waiting = false;
+		call_clear(&c->call);
+		chan_send(c->chan, M_CANCEL, -1, "");
+	}
+	if (m == NULL) {
+		c->chan = NULL;
+		if (c != serving)
+			caller_free(c);
+	}
+	return 0;
+}
+
+static void
+caller_add(int fd)
+{
+	struct caller *c = xcalloc(1, sizeof(*c));
+
+	c->chan = chan_new(fd, MSG_LARGE, CHAN_NO_FDS);
+	loop_peer(c->chan, on_caller, c);
+	chan_send(c->chan, M_READY, -1, "");
+	TAILQ_INSERT_TAIL(&callers, c, entry);
+	ncallers++;
+}
+
+static int
+policy_replace(const char *extra, const char *whole)
+{
+	char *text = xasprintf("%s%s", extra, whole);
+	size_t i;
+
+	policy_free(session.policy);
+	if ((session.policy = policy_parse(text, &session.principal)) == NULL)
+		fatal(EXIT_FAILED, "the policy does not parse");
+	free(text);
+	session.egress.policy = session.policy;
+	for (i = 0; i < FILE_COUNT; i++) {
+		if (session.files[i] != -1)
+			close(session.files[i]);
+		session.files[i] = next_files[i];
+		next_files[i] = -1;
+	}
+	tunnel_recheck();
+	return 0;
+}
+
+static int
+on_hub(void *arg, struct msg *m)
+{
+	const char *extra, *whole;
+	uint32_t which;
+
+	if (m == NULL)
+		exit(EXIT_FAILED);
+	if (m->type == M_POLICY && msg_unpack(m, "ss", &extra, &whole) == 0)
+		return policy_replace(extra, whole);
+	if (m->type == M_POLICY_FILE && msg_unpack(m, "u", &which) == 0 && which < FILE_COUNT)
+		next_files[which] = msg_take_fd(m);
+	else if (m->type == M_CALLER && m->fd != -1 && ncallers < CALLERS_MAX)
+		caller_add(msg_take_fd(m));
+	else if (m->type == M_QUIT)
+		session_end("%s", "");
+	return 0;
+}
+
+/* Serves one waiting caller, who then goes to the back of the queue. */
+static bool
+serve_next(void)
+{
+	TAILQ_FOREACH(serving, &callers, entry)
+		if (serving->waiting)
+			break;
+	if (serving == NULL)
+		return false;
+	action = (struct action){ .call = serving->call };
+	serving->call = (struct call){ 0 };
+	serving->waiting = false;
+	TAILQ_REMOVE(&callers, serving, entry);
+	TAILQ_INSERT_TAIL(&callers, serving, entry);
+	serve(&serving->chan);
+	call_clear(&action.call);
+	if (serving->chan == NULL)
+		caller_free(serving);
+	serving = NULL;
+	return true;
+}
+
+static void
+monitor_init(void)
+{
+	const char *user, *groups;
+	struct msg *m;
+	uint32_t mode;
+	size_t i;
+
+	log_init("bridle-monitor");
+	session.hub = chan_new(FD_PARENT, MSG_RULES, CHAN_FDS);
+	session.daemon = chan_new(FD_MONITOR_DAEMON, MSG_SMALL, CHAN_FDS);
+	if ((m = chan_await(session.hub, M_SESSION, -1)) == NULL || msg_unpack(m, "ssu", &user, &groups, &mode) == -1)
+		fatal(EXIT_USAGE, "this program is started by bridled");
+	session.principal = (struct principal){ xstrdup(user), xstrdup(groups), "" };
+	session.egress = (struct egress){ NULL, mode != MODE_SERVICE, tunnel_is_own };
+	session.downloads = -1;
+	for (i = 0; i < FILE_COUNT; i++)
+		session.files[i] = next_files[i] = -1;
+	msg_free(m);
+	resolve_init();
+	if (filter_load(ROLE_MONITOR) == -1)
+		fatal(EXIT_FAILED, "cannot load the seccomp filter: %m");
+	loop_peer(session.hub, on_hub, NULL);
+	while (session.policy == NULL)
+		loop_once(NEVER);
+}
+
+int
+main(void)
+{
+	int64_t last = loop_now();
+	const struct caller *c;
+	int idle;
+
+	monitor_init();
+	while (session.end == NULL) {
+		idle = policy_number(session.policy, KW_IDLE_TIMEOUT, NULL);
+		if (serve_next())
+			last = loop_now();
+		else if (loop_once(last + (int64_t)idle * 1000) == -1)
+			session_end("%s", ncallers == 0 ? "" : "The session was idle for longer than IdleTimeout.");
+	}
+	/* The hub must know before the callers do, since they will ask it. */
+	chan_send(session.hub, M_ENDED, -1, "s", session.end);
+	chan_await(session.hub, M_ENDED, 1000);
+	TAILQ_FOREACH(c, &callers, entry)
+		chan_drain(c->chan);
+	return EXIT_DONE;
+}

@@ -1,0 +1,17 @@
+/* Which hosts and addresses the browser may reach. */
+#ifndef POLICY_EGRESS_H
+#define POLICY_EGRESS_H
+
+#include "policy/policy.h"
+
+struct egress {
+	const struct policy *policy;
+	bool personal; /* whether --allow is a remedy */
+	bool (*is_own)(const struct addr *);
+};
+
+bool egress_is_loopback_name(const struct dest *d);
+int egress_check_name(const struct egress *e, const struct dest *d, struct verdict *v);
+int egress_check_addr(const struct egress *e, const struct dest *d, const struct addr *a, struct verdict *v);
+
+#endif

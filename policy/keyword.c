@@ -1,0 +1,225 @@
+/* The keywords, and the checking of one line of configuration. */
+#include "common/includes.h"
+
+#include "common/log.h"
+#include "common/text.h"
+#include "policy/policy.h"
+
+const struct keyword_info keywords[] = {
+	[KW_ACTION_TIMEOUT] = { "ActionTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL, "30s" },
+	[KW_ALLOW] = { "Allow", SYN_HOST, SCOPE_PRINCIPAL },
+	[KW_CHROMIUM] = { "Chromium", SYN_PATH, SCOPE_PRINCIPAL },
+	[KW_DENY] = { "Deny", SYN_HOST, SCOPE_PRINCIPAL },
+	[KW_HOSTS] = { "Hosts", SYN_WORD, SCOPE_PRINCIPAL, "public listed", "public" },
+	[KW_IDLE_TIMEOUT] = { "IdleTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL, "30m" },
+	[KW_MAX_SESSIONS] = { "MaxSessions", SYN_NUMBER, SCOPE_PRINCIPAL, NULL, "32" },
+	[KW_NAMESERVER] = { "Nameserver", SYN_SERVER, SCOPE_PRINCIPAL },
+	[KW_RED_PHRASE] = { "RedPhrase", SYN_REGEX, SCOPE_ORIGIN },
+	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN, "force deny", "deny" },
+	[KW_TRUST_CA] = { "TrustCA", SYN_PATH, SCOPE_GLOBAL },
+	[KW_UPLOAD_DIR] = { "UploadDir", SYN_PATH, SCOPE_GLOBAL },
+	[KW_WRITES] = { "Writes", SYN_WORD, SCOPE_ORIGIN, "guarded red deny", "guarded" },
+};
+
+const char *const criteria[] = { "user", "group", "token", "origin" };
+
+static struct block *
+block_new(void)
+{
+	struct block *b = xcalloc(1, sizeof(*b));
+
+	TAILQ_INIT(&b->rules);
+	return b;
+}
+
+struct policy *
+policy_new(void)
+{
+	struct policy *p = xcalloc(1, sizeof(*p));
+
+	TAILQ_INIT(&p->blocks);
+	p->current = p->global = block_new();
+	TAILQ_INSERT_TAIL(&p->blocks, p->global, entry);
+	return p;
+}
+
+void
+policy_free(struct policy *p)
+{
+	struct block *b, *next_block;
+	struct rule *r, *next_rule;
+	size_t i;
+
+	if (p == NULL)
+		return;
+	TAILQ_FOREACH_SAFE(b, &p->blocks, entry, next_block) {
+		TAILQ_FOREACH_SAFE(r, &b->rules, entry, next_rule) {
+			phrase_free(r->phrase);
+			free(r->text);
+			free(r);
+		}
+		for (i = 0; i < MATCH_COUNT; i++)
+			free(b->criteria[i]);
+		free(b);
+	}
+	free(p);
+}
+
+int
+policy_fail(struct policy *p, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	vsnprintf(p->error, sizeof(p->error), fmt, ap);
+	va_end(ap);
+	return -1;
+}
+
+/* The index of word among the choices; failing that, names the nearest. */
+static int
+choose(struct policy *p, const char *what, const char *choices, const char *word)
+{
+	char *copy = xstrdup(choices), *rest = copy, *choice;
+	size_t distance, least = SIZE_MAX;
+	int i, found = -1;
+
+	for (i = 0; (choice = strsep(&rest, " ")) != NULL; i++) {
+		if (strcasecmp(choice, word) == 0)
+			found = i;
+		if ((distance = text_distance(word, choice)) < least) {
+			least = distance;
+			policy_fail(p, "unknown %s \"%.64s\"; did you mean \"%s\"?", what, word, choice);
+		}
+	}
+	free(copy);
+	return found;
+}
+
+static int
+parse_seconds(const char *text)
+{
+	static const char units[] = "smhd";
+	static const long long seconds[] = { 1, 60, 3600, 86400 };
+	size_t digits = strspn(text, TEXT_DIGITS);
+	const char *unit = text[digits] ? strchr(units, tolower((unsigned char)text[digits])) : units;
+	long long n = strtoll(text, NULL, 10);
+
+	if (digits > 7 || unit == NULL || strlen(text) > digits + 1)
+		return 0;
+	n *= seconds[unit - units];
+	return n <= 24LL * 86400 ? (int)n : 0;
+}
+
+static int
+parse_value(struct policy *p, struct rule *r)
+{
+	const struct keyword_info *k = &keywords[r->keyword];
+	const char *why = NULL;
+
+	switch (k->syntax) {
+	case SYN_WORD:
+		return (r->number = choose(p, "value", k->choices, r->text)) == -1 ? -1 : 0;
+	case SYN_NUMBER:
+		if ((r->number = (int)strtonum(r->text, 1, 10000, NULL)) == 0)
+			why = "give a number from 1 to 10000";
+		break;
+	case SYN_SECONDS:
+		if ((r->number = parse_seconds(r->text)) == 0)
+			why = "give a time from 1s to 24d, such as 90s, 15m or 2h";
+		break;
+	case SYN_PATH:
+		if (r->text[0] != '/')
+			why = "give an absolute path";
+		break;
+	case SYN_HOST:
+		why = pattern_parse(&r->pattern, r->text, r->keyword == KW_ALLOW);
+		break;
+	case SYN_SERVER:
+		if (dest_parse(&r->pattern.dest, r->text) == -1 || !r->pattern.dest.is_addr)
+			why = "give an address and maybe a port, such as 192.0.2.1:53";
+		break;
+	case SYN_REGEX:
+		r->phrase = phrase_compile(r->text, &why);
+		break;
+	}
+	return why == NULL ? 0 : policy_fail(p, "bad %s \"%.128s\": %s", k->name, r->text, why);
+}
+
+static int
+parse_origins(struct policy *p, char *list)
+{
+	const char *item;
+
+	while ((item = strsep(&list, ",")) != NULL)
+		if (!pattern_origin(item + (*item == '!'), NULL))
+			return policy_fail(p, "bad origin \"%.128s\": give [SCHEME://]HOST[:PORT], where HOST may be *.DOMAIN", item);
+	return 0;
+}
+
+static int
+parse_match(struct policy *p, char *words)
+{
+	char *name, *list;
+	int i;
+
+	p->current = p->global;
+	if (strcasecmp(words, "all") == 0)
+		return 0;
+	p->current = block_new();
+	TAILQ_INSERT_BEFORE(p->global, p->current, entry);
+	while ((name = strsep(&words, " ")) != NULL) {
+		if ((i = choose(p, "criterion", "user group token origin", name)) == -1)
+			return -1;
+		if ((list = strsep(&words, " ")) == NULL || p->current->criteria[i] != NULL)
+			return policy_fail(p, "Match takes \"%s\" once, and a pattern after it", criteria[i]);
+		p->current->criteria[i] = xstrdup(list);
+		if (i == MATCH_ORIGIN && parse_origins(p, list) == -1)
+			return -1;
+	}
+	return 0;
+}
+
+static int
+parse_keyword(struct policy *p, const char *word)
+{
+	struct buf *names = buf_new(KIB);
+	int kw;
+
+	for (kw = 0; kw < KW_COUNT; kw++)
+		if (strcasecmp(word, keywords[kw].name) == 0)
+			break;
+	if (kw == KW_COUNT) {
+		for (kw = 0; kw < KW_COUNT; kw++)
+			buf_addf(names, "%s ", keywords[kw].name);
+		buf_adds(names, "Match Include");
+		kw = choose(p, "keyword", buf_data(names), word);
+	}
+	buf_free(names);
+	return kw > KW_COUNT ? policy_fail(p, "Include belongs in a file") : kw;
+}
+
+int
+policy_add(struct policy *p, const char *keyword, const char *value)
+{
+	int kw = parse_keyword(p, keyword), rv;
+	struct rule *r;
+	char *copy;
+
+	if (kw == -1)
+		return -1;
+	if (*value == '\0')
+		return policy_fail(p, "%s needs a value", keyword);
+	if (kw == KW_COUNT) {
+		rv = parse_match(p, copy = xstrdup(value));
+		free(copy);
+		return rv;
+	}
+	if (p->current != p->global && keywords[kw].scope < (p->current->criteria[MATCH_ORIGIN] ? SCOPE_ORIGIN : SCOPE_PRINCIPAL))
+		return policy_fail(p, "%s cannot stand in this Match block; move it up, or end the block with \"Match all\"", keywords[kw].name);
+	r = xcalloc(1, sizeof(*r));
+	r->keyword = (enum keyword)kw;
+	r->text = xstrdup(value);
+	TAILQ_INSERT_TAIL(&p->current->rules, r, entry);
+	return parse_value(p, r);
+}

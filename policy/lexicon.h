@@ -1,0 +1,8 @@
+/* What a caption means, by the word lists in policy/lexicon. */
+#ifndef LEXICON_H
+#define LEXICON_H
+
+const char *lexicon_risk(const char *text);
+bool lexicon_is(const char *kind, const char *text);
+
+#endif

@@ -1,0 +1,123 @@
+/*
+ * bridle-policy reads the operator's files, with the rights of whoever started
+ * it, and exits.  It prints the result, or sends it to the hub; that way no
+ * long-lived process needs to open a file of the configuration.
+ *
+ *	-m MODE		service or personal, for the defaults
+ *	-f FILE		the configuration, if not the usual one
+ *	-o LINE		a line that comes before it
+ *	-s SESSION	for one session, and only what was given here
+ *	-n, -T		check, or print, and send nothing
+ */
+#include "common/includes.h"
+
+#include "common/chan.h"
+#include "common/log.h"
+#include "common/paths.h"
+#include "common/proto.h"
+#include "policy/file.h"
+
+static const struct {
+	enum keyword keyword;
+	int flags;
+} files[] = {
+	[FILE_TRUST_CA] = { KW_TRUST_CA, 0 },
+	[FILE_UPLOAD_DIR] = { KW_UPLOAD_DIR, O_DIRECTORY },
+};
+
+/* The usual file need not exist. */
+static const char *
+usual_path(bool personal)
+{
+	const char *dir, *path = NULL;
+
+	if (!personal)
+		path = PATH_SYSTEM_CONF;
+	else if ((dir = paths_env("XDG_CONFIG_HOME")) != NULL)
+		path = xasprintf("%s/bridle/bridled.conf", dir);
+	else if ((dir = paths_env("HOME")) != NULL)
+		path = xasprintf("%s/.config/bridle/bridled.conf", dir);
+	if (path != NULL && access(path, F_OK) == -1 && (errno == ENOENT || errno == ENOTDIR))
+		return NULL;
+	return path;
+}
+
+static void
+open_files(const struct policy *p, struct chan *hub)
+{
+	const char *path;
+	uint32_t i;
+	int fd;
+
+	for (i = 0; i < FILE_COUNT; i++) {
+		if (*(path = policy_text(p, files[i].keyword)) == '\0')
+			continue;
+		if ((fd = open(path, O_RDONLY | O_CLOEXEC | files[i].flags)) == -1)
+			fatal(EXIT_USAGE, "%s %s: %m", keywords[files[i].keyword].name, path);
+		if (hub != NULL)
+			chan_send(hub, M_POLICY_FILE, fd, "u", i);
+	}
+}
+
+static const char *
+dump(const struct policy *p, enum dump how)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+
+	file_dump(b, p, how);
+	return buf_data(b);
+}
+
+static int
+deliver(const char *session, const struct policy *whole, const struct policy *extra)
+{
+	struct chan *hub = chan_new(FD_PARENT, MSG_SMALL, CHAN_NO_FDS);
+	const char *text;
+	struct msg *m;
+	uint32_t status;
+
+	open_files(whole, hub);
+	chan_send(hub, M_POLICY, -1, "sss", session, dump(whole, DUMP_FOR_PARSE), dump(extra, DUMP_FOR_PARSE));
+	if ((m = chan_await(hub, M_ANSWER, 10000)) == NULL || msg_unpack(m, "us", &status, &text) == -1)
+		return EXIT_NO_SERVICE;
+	if (status != EXIT_DONE)
+		log_warn("%s", text);
+	return (int)status;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct policy *p = policy_new(), *extra = policy_new();
+	const char *path = NULL, *session = "";
+	bool personal = false;
+	int ch, only = 0;
+
+	log_init("bridle");
+	while ((ch = getopt(argc, argv, "f:m:no:s:T")) != -1) {
+		if (ch == 'f')
+			path = optarg;
+		else if (ch == 'm')
+			personal = STREQ(optarg, "personal");
+		else if (ch == 's')
+			session = optarg;
+		else if (ch == 'n' || ch == 'T')
+			only = ch;
+		else if (ch != 'o')
+			return EXIT_USAGE;
+		else if (file_line(*session ? extra : p, optarg) == -1)
+			fatal(EXIT_USAGE, "%s", (*session ? extra : p)->error);
+	}
+	if (path == NULL && *session == '\0')
+		path = usual_path(personal);
+	if (path != NULL && file_load(p, path) == -1)
+		fatal(EXIT_USAGE, "%s", p->error);
+	if (path != NULL || *session == '\0')
+		file_defaults(p, personal);
+	if (only == 0)
+		return deliver(session, p, extra);
+	open_files(p, NULL);
+	if (only == 'T')
+		fputs(dump(p, DUMP_FOR_PEOPLE), stdout);
+	return fflush(stdout) == 0 ? EXIT_DONE : EXIT_FAILED;
+}

@@ -1,0 +1,12 @@
+/* Captions in a normal form, and the expressions that are matched to them. */
+#ifndef PHRASE_H
+#define PHRASE_H
+
+struct phrase;
+
+struct phrase *phrase_compile(const char *regex, const char **why);
+void phrase_free(struct phrase *p);
+int phrase_find(const struct phrase *p, const char *text, size_t span[2]);
+char *phrase_normalize(const char *text);
+
+#endif

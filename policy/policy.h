@@ -1,0 +1,90 @@
+/* The operator's rules, and which of them hold for whom and where. */
+#ifndef POLICY_H
+#define POLICY_H
+
+#include "common/buf.h"
+#include "guards/dest.h"
+#include "policy/pattern.h"
+#include "policy/phrase.h"
+
+enum keyword {
+	KW_ACTION_TIMEOUT,
+	KW_ALLOW,
+	KW_CHROMIUM,
+	KW_DENY,
+	KW_HOSTS,
+	KW_IDLE_TIMEOUT,
+	KW_MAX_SESSIONS,
+	KW_NAMESERVER,
+	KW_RED_PHRASE,
+	KW_RED_ZONE,
+	KW_TRUST_CA,
+	KW_UPLOAD_DIR,
+	KW_WRITES,
+	KW_COUNT
+};
+
+/* The values of keywords that take a word, in the order of their choices. */
+enum { HOSTS_PUBLIC, HOSTS_LISTED };
+enum { RED_FORCE, RED_DENY };
+enum { WRITES_GUARDED, WRITES_RED, WRITES_DENY };
+
+enum syntax { SYN_WORD, SYN_NUMBER, SYN_SECONDS, SYN_PATH, SYN_HOST, SYN_SERVER, SYN_REGEX };
+
+/* Where a keyword may stand: each scope takes in those before it. */
+enum scope { SCOPE_GLOBAL, SCOPE_PRINCIPAL, SCOPE_ORIGIN };
+
+struct keyword_info {
+	const char *name;
+	enum syntax syntax;
+	enum scope scope;
+	const char *choices;
+	const char *usual;
+};
+
+enum criterion { MATCH_USER, MATCH_GROUP, MATCH_TOKEN, MATCH_ORIGIN, MATCH_COUNT };
+
+struct principal {
+	const char *user;
+	const char *groups; /* separated by spaces */
+	const char *token;
+};
+
+struct rule {
+	TAILQ_ENTRY(rule) entry;
+	enum keyword keyword;
+	char *text;
+	int number;
+	struct pattern pattern;
+	struct phrase *phrase;
+};
+
+struct block {
+	TAILQ_ENTRY(block) entry;
+	char *criteria[MATCH_COUNT];
+	bool excluded; /* it is for another principal */
+	TAILQ_HEAD(, rule) rules;
+};
+
+struct policy {
+	TAILQ_HEAD(, block) blocks; /* the global one is last */
+	struct block *global, *current;
+	char error[512];
+};
+
+extern const struct keyword_info keywords[KW_COUNT];
+extern const char *const criteria[MATCH_COUNT];
+
+struct policy *policy_new(void);
+void policy_free(struct policy *p);
+int policy_fail(struct policy *p, const char *fmt, ...) PRINTF(2, 3);
+int policy_add(struct policy *p, const char *keyword, const char *value);
+struct policy *policy_parse(const char *text, const struct principal *who);
+
+/* With a URL, "Match origin" blocks are considered too. */
+const struct rule *policy_find(const struct policy *p, enum keyword kw, const char *url,
+    bool (*test)(const struct rule *, void *), void *arg);
+int policy_number(const struct policy *p, enum keyword kw, const char *url);
+const char *policy_text(const struct policy *p, enum keyword kw);
+
+#endif

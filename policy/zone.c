@@ -1,0 +1,128 @@
+/*
+ * Each function raises the verdict's zone where it finds a reason, and never
+ * lowers it.
+ */
+#include "common/includes.h"
+
+#include "common/log.h"
+#include "common/text.h"
+#include "policy/lexicon.h"
+#include "policy/zone.h"
+
+/* Past this length a text is prose, and its words are no command. */
+#define CAPTION_MAX 200
+
+static bool
+has_phrase(const struct rule *r, void *caption)
+{
+	char *words = phrase_normalize(caption);
+	size_t span[2];
+	bool found = phrase_find(r->phrase, caption, span) != 0 || phrase_find(r->phrase, words, span) != 0;
+
+	free(words);
+	return found;
+}
+
+void
+zone_of_caption(const struct policy *p, const char *url, const char *caption, struct verdict *v)
+{
+	int len = (int)text_prefix(caption, CAPTION_MAX);
+	const struct rule *r;
+	const char *risk;
+	char rule[32];
+
+	if (v->zone >= ZONE_RED || *caption == '\0')
+		return;
+	if ((r = policy_find(p, KW_RED_PHRASE, url, has_phrase, (char *)caption)) != NULL) {
+		verdict_set(v, ZONE_RED, "caption:operator", "Red zone action: \"%.*s\" matches \"RedPhrase %s\".", len, caption, r->text);
+	} else if ((risk = lexicon_risk(caption)) != NULL) {
+		snprintf(rule, sizeof(rule), "caption:%s", risk);
+		verdict_set(v, ZONE_RED, rule, "Red zone action: \"%.*s\" may do what cannot be undone (%s).", len, caption, risk);
+	}
+}
+
+bool
+zone_submits(const struct facts *f, enum gesture g)
+{
+	if (STREQ(f->fact[FACT_SUBMITS], "click"))
+		return g != GESTURE_PASSIVE;
+	return g == GESTURE_ENTER && *f->fact[FACT_SUBMITS] != '\0';
+}
+
+/* A submit is red unless it is known to be mild. */
+static void
+zone_of_submit(const struct facts *f, struct verdict *v)
+{
+	const char *button = f->fact[FACT_SUBMITTER], *form = f->fact[FACT_FORM];
+
+	if (v->zone >= ZONE_RED)
+		return;
+	if (STREQ(form, "login") && (*button == '\0' || lexicon_is("login", button))) {
+		if (v->zone < ZONE_ORANGE)
+			verdict_set(v, ZONE_ORANGE, "form:login", "This signs in.");
+	} else if (!STREQ(form, "search") && (STREQ(form, "login") || !lexicon_is("mild", button))) {
+		verdict_set(v, ZONE_RED, "form:submit", "Red zone action: this submits a form%s%.*s%s.",
+		    *button ? " with \"" : "", (int)text_prefix(button, CAPTION_MAX), button, *button ? "\"" : "");
+	}
+}
+
+void
+zone_of_element(const struct policy *p, const struct facts *f, enum gesture g, struct verdict *v)
+{
+	const char *origin = f->fact[FACT_ORIGIN], *field = f->fact[FACT_FIELD];
+	const char *name = f->fact[FACT_NAME], *text = f->fact[FACT_TEXT];
+
+	if (g == GESTURE_PASSIVE)
+		return;
+	/* A text field's label says what to type, not what a click does. */
+	if (!STREQ(field, "text") && !STREQ(field, "sensitive")) {
+		zone_of_caption(p, origin, text, v);
+		zone_of_caption(p, origin, name, v);
+		if (*text == '\0')
+			zone_of_caption(p, origin, f->fact[FACT_HINTS], v);
+		if (lexicon_is("assent", name) || lexicon_is("assent", text))
+			zone_of_caption(p, origin, f->fact[FACT_DIALOG], v);
+	}
+	if (zone_submits(f, g)) {
+		zone_of_caption(p, origin, f->fact[FACT_SUBMITTER], v);
+		zone_of_submit(f, v);
+	}
+}
+
+static bool
+zone_red_path(const char *url)
+{
+	const char *path = dest_url_path(url);
+	char *copy = xasprintf("%.*s", (int)MINIMUM(strcspn(path, "?#"), URL_PATH_MAX), path);
+	bool red = lexicon_is("path", copy);
+
+	free(copy);
+	return red;
+}
+
+void
+zone_of_request(const struct policy *p, const char *method, const char *url, bool unjudged_form, struct verdict *v)
+{
+	int writes = policy_number(p, KW_WRITES, url);
+	const char *rule;
+
+	if (text_has_word("GET HEAD OPTIONS", method))
+		return;
+	if (writes == WRITES_DENY) {
+		verdict_set(v, ZONE_BLACK, "writes:deny", "A %.16s request is refused: the policy says \"Writes deny\".", method);
+		verdict_remedy(v, "Only a change of Writes in the configuration opens it.");
+		return;
+	}
+	if (writes == WRITES_RED)
+		rule = "writes:all";
+	else if (strcasecmp(method, "DELETE") == 0)
+		rule = "writes:delete";
+	else if (zone_red_path(url))
+		rule = "writes:path";
+	else if (unjudged_form)
+		rule = "writes:form";
+	else
+		return;
+	verdict_set(v, ZONE_RED, rule, "Red zone action: a %.16s request to %.*s needs verification.",
+	    method, (int)MINIMUM(strcspn(url, "?#"), CAPTION_MAX), url);
+}

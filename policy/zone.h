@@ -1,0 +1,19 @@
+/* The zone of an action on an element, of a dialog, and of a request. */
+#ifndef ZONE_H
+#define ZONE_H
+
+#include "common/facts.h"
+#include "policy/policy.h"
+
+enum gesture {
+	GESTURE_PASSIVE, /* cannot activate the element: hovering, most keys */
+	GESTURE_PRESS,   /* a click, Space, a drop */
+	GESTURE_ENTER
+};
+
+bool zone_submits(const struct facts *f, enum gesture g);
+void zone_of_element(const struct policy *p, const struct facts *f, enum gesture g, struct verdict *v);
+void zone_of_caption(const struct policy *p, const char *url, const char *caption, struct verdict *v);
+void zone_of_request(const struct policy *p, const char *method, const char *url, bool unjudged_form, struct verdict *v);
+
+#endif

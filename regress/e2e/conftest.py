@@ -1,0 +1,56 @@
+import pytest
+
+import network
+from harness import Home
+from servers import Closed, NameServer, Site
+
+network.enter()
+
+
+@pytest.fixture(scope="session")
+def hosts():
+    site = Site()
+    for address in (network.PUBLIC, network.OTHER_PUBLIC, network.PUBLIC6,
+                    network.PRIVATE, network.PRIVATE6):
+        site.listen(address, 80)
+    site.listen(network.PUBLIC, 8080)
+    site.listen("127.0.0.1", 3000)
+    return site, NameServer(network.NAMESERVER, 53)
+
+
+@pytest.fixture
+def site(hosts):
+    for server in hosts:
+        server.reset()
+    return hosts[0]
+
+
+@pytest.fixture
+def dns(hosts, site):
+    return hosts[1]
+
+
+@pytest.fixture
+def closed():
+    hosts = Closed()
+    yield hosts
+    hosts.close()
+
+
+@pytest.fixture
+def home(tmp_path, site):
+    home = Home(tmp_path)
+    yield home
+    home.close()
+
+
+@pytest.fixture
+def b(home):
+    """A client of a personal instance without any configuration."""
+    return home.mcp()
+
+
+@pytest.fixture
+def show(b, site):
+    """Opens a page made of the given HTML, and returns the reply."""
+    return lambda html, **more: b.navigate(url=site.page(html, **more))

@@ -1,0 +1,38 @@
+#include "common/includes.h"
+
+#include "unpriv/dns/hosts.h"
+
+#define BLANKS " \t\r"
+
+/* A missing file is an empty one. */
+struct buf *
+hosts_load(const char *path)
+{
+	struct buf *b = buf_new(32 * MIB);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	while (fd != -1 && buf_read(b, fd) > 0)
+		continue;
+	if (fd != -1)
+		close(fd);
+	return b;
+}
+
+/* Appends the address of every line that has the name, each with a space. */
+void
+hosts_find(const struct buf *hosts, const char *name, struct buf *addresses)
+{
+	const char *line, *word;
+	size_t first, len;
+
+	for (line = buf_data(hosts); *line != '\0'; line = strchrnul(word, '\n')) {
+		line += strspn(line, BLANKS "\n");
+		word = line + (first = strcspn(line, BLANKS "#\n"));
+		for (; (len = strcspn(word += strspn(word, BLANKS), BLANKS "#\n")) > 0; word += len) {
+			if (len - (word[len - 1] == '.') == strlen(name) && strncasecmp(word, name, strlen(name)) == 0) {
+				buf_addf(addresses, "%.*s ", (int)first, line);
+				break;
+			}
+		}
+	}
+}

@@ -1,0 +1,151 @@
+/* Channels to the monitors of the sessions that this agent uses. */
+#include "common/includes.h"
+
+#include "unpriv/front/front.h"
+
+#define PROGRESS_MS 1000
+#define ATTEMPTS    5
+
+/* The hub has one too, without a name. */
+struct remote {
+	TAILQ_ENTRY(remote) entry;
+	char name[65];
+	struct chan *chan;
+	struct watch *watch;
+	struct msg *mail;
+};
+
+static TAILQ_HEAD(, remote) remotes = TAILQ_HEAD_INITIALIZER(remotes);
+static struct remote hub;
+
+static int
+on_message(void *arg, struct msg *m)
+{
+	struct remote *remote = arg;
+
+	if (m == NULL && remote == &hub)
+		exit(EXIT_DONE);
+	if (m == NULL) {
+		remote->chan = NULL;
+		return 0;
+	}
+	msg_free(remote->mail);
+	remote->mail = xcalloc(1, sizeof(*m));
+	*remote->mail = (struct msg){ .type = m->type, .fd = msg_take_fd(m), .body = m->body };
+	m->body = NULL;
+	return 0;
+}
+
+void
+remote_init(struct chan *c)
+{
+	loop_peer(hub.chan = c, on_message, &hub);
+}
+
+/* The next message, or NULL if the channel ends first. */
+static struct msg *
+remote_wait(struct remote *remote, struct job *job, bool cancellable)
+{
+	int64_t beat = loop_now() + PROGRESS_MS;
+	struct msg *m;
+
+	while (remote->mail == NULL && remote->chan != NULL) {
+		if (job->cancelled && cancellable) {
+			chan_send(remote->chan, M_CANCEL, -1, "");
+			cancellable = false;
+		}
+		if (loop_once(beat) == -1) {
+			mcp_progress(job);
+			beat += PROGRESS_MS;
+		}
+	}
+	m = remote->mail;
+	remote->mail = NULL;
+	return m;
+}
+
+static int
+remote_lost(struct reply *r, const char *why)
+{
+	return reply_fail(r, "session_lost", "%s Its pages are gone; the next call starts a new browser.", why);
+}
+
+/* A monitor that is just dying does not greet us; then the hub is asked again. */
+static int
+remote_attach(struct remote *remote, struct job *job, struct reply *r)
+{
+	const char *code, *message;
+	struct msg *m;
+	int attempt;
+
+	for (attempt = 0; remote->chan == NULL && r->outcome == OUTCOME_DONE; attempt++) {
+		if (attempt == ATTEMPTS)
+			return reply_fail(r, "session_failed", "The session does not take another caller.");
+		chan_send(hub.chan, M_ATTACH, -1, "s", remote->name);
+		if ((m = remote_wait(&hub, job, false)) == NULL || msg_unpack(m, "ss", &code, &message) == -1)
+			exit(EXIT_FAILED);
+		if (STREQ(code, "session_lost")) {
+			remote_lost(r, message);
+		} else if (*code != '\0') {
+			reply_fail(r, code, "%s", message);
+		} else {
+			remote->chan = chan_new(msg_take_fd(m), MSG_LARGE, CHAN_NO_FDS);
+			remote->watch = loop_peer(remote->chan, on_message, remote);
+			msg_free(remote_wait(remote, job, false));
+		}
+		msg_free(m);
+	}
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+static struct remote *
+remote_find(const char *name)
+{
+	struct remote *remote, *next, *found = NULL;
+
+	TAILQ_FOREACH_SAFE(remote, &remotes, entry, next) {
+		if (STREQ(remote->name, name)) {
+			found = remote;
+		} else if (remote->chan == NULL) {
+			TAILQ_REMOVE(&remotes, remote, entry);
+			msg_free(remote->mail);
+			free(remote);
+		}
+	}
+	if (found == NULL) {
+		found = xcalloc(1, sizeof(*found));
+		strlcpy(found->name, name, sizeof(found->name));
+		TAILQ_INSERT_TAIL(&remotes, found, entry);
+	}
+	return found;
+}
+
+/* Has the monitor run one call.  A call is never sent twice. */
+void
+remote_call(struct job *job, const struct call *c, struct reply *r)
+{
+	struct remote *remote = remote_find(job->session);
+	struct msg *m;
+	struct buf *b;
+
+	/* Closing what has crashed is no error. */
+	if (remote_attach(remote, job, r) == -1 && c->tool == TOOL_CLOSE && STREQ(jsonx_str(r->verdict, "error"), "session_lost")) {
+		r->outcome = OUTCOME_DONE;
+		json_object_clear(r->verdict);
+		remote_attach(remote, job, r);
+	}
+	if (r->outcome != OUTCOME_DONE)
+		return;
+	call_put(b = buf_new(SIZE_MAX), c);
+	chan_send(remote->chan, M_CALL, -1, "*", b);
+	buf_free(b);
+	if ((m = remote_wait(remote, job, true)) == NULL) {
+		if (remote_attach(remote, job, r) == 0)
+			remote_lost(r, "The session ended during the call.");
+	} else if (m->type != M_REPLY || reply_unpack(r, m) == -1) {
+		reply_fail(r, "cancelled", "The call was cancelled.");
+	} else if (c->tool == TOOL_CLOSE) {
+		msg_free(remote_wait(remote, job, false));
+	}
+	msg_free(m);
+}

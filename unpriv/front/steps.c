@@ -1,0 +1,142 @@
+/* Tools that are several actions.  The monitor judges them one by one. */
+#include "common/includes.h"
+
+#include "unpriv/front/front.h"
+
+#define RETRIES_MAX 10
+
+/* Runs one action of a job.  The reply is the last one's, with all their events. */
+static int
+step(struct job *job, struct call *c, struct reply *r)
+{
+	c->via = job->call.via;
+	r->outcome = OUTCOME_DONE;
+	json_object_clear(r->verdict);
+	if (job->cancelled)
+		reply_fail(r, "cancelled", "The call was cancelled.");
+	else
+		remote_call(job, c, r);
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+/* A step that borrows the job's force and, if asked to, its target. */
+static struct call
+step_like(const struct job *job, enum tool tool, bool aimed)
+{
+	struct call c = { tool };
+
+	c.arg[ARG_FORCE] = job->call.arg[ARG_FORCE];
+	c.arg[ARG_SNAPSHOT] = job->call.arg[ARG_SNAPSHOT];
+	if (aimed) {
+		c.arg[ARG_TARGET] = job->call.arg[ARG_TARGET];
+		c.arg[ARG_REF] = job->call.arg[ARG_REF];
+	}
+	return c;
+}
+
+static int
+step_key(struct job *job, const char *key, bool aimed, struct reply *r)
+{
+	struct call c = step_like(job, TOOL_PRESS_KEY, aimed);
+
+	c.arg[ARG_KEY] = (char *)key;
+	return step(job, &c, r);
+}
+
+static void
+steps_fill_form(struct job *job, struct reply *r)
+{
+	json_t *field;
+	struct job one;
+	size_t i;
+
+	json_array_foreach(job->fields, i, field) {
+		one = (struct job){ .call = { TOOL_FILL } };
+		call_set(&one.call, ARG_FORCE, job->call.arg[ARG_FORCE]);
+		if (args_read(&one, field, r) == 0)
+			step(job, &one.call, r);
+		call_clear(&one.call);
+		if (r->outcome != OUTCOME_DONE)
+			break;
+		mcp_progress(job);
+	}
+	if (r->outcome == OUTCOME_DONE) {
+		json_object_del(r->members, "element");
+		json_object_del(r->members, "now");
+	}
+	json_object_set_new(r->members, "filled", json_integer((json_int_t)i));
+}
+
+/* A newline is Enter and a tab is Tab, each with a verdict of its own. */
+static int
+steps_type(struct job *job, struct reply *r)
+{
+	const char *text = job->call.arg[ARG_TEXT];
+	size_t len, typed = 0;
+	struct call c;
+	int rv;
+
+	do {
+		if ((len = strcspn(text, "\r\n\t")) > 0 || *text == '\0') {
+			c = step_like(job, TOOL_TYPE_TEXT, typed == 0);
+			c.arg[ARG_DELAY] = job->call.arg[ARG_DELAY];
+			c.arg[ARG_TEXT] = xasprintf("%.*s", (int)len, text);
+			rv = step(job, &c, r);
+			free(c.arg[ARG_TEXT]);
+		} else {
+			len = STARTS(text, "\r\n") ? 2 : 1;
+			rv = step_key(job, *text == '\t' ? "Tab" : "Enter", typed == 0, r);
+		}
+		if (rv == -1 && typed > 0)
+			json_object_set_new(r->members, "typedBytes", json_integer((json_int_t)typed));
+		text += len;
+		typed += len;
+	} while (rv == 0 && *text != '\0');
+	return rv;
+}
+
+/* Only what did nothing is tried again.  An overlay is never forced away. */
+static void
+steps_smart_click(struct job *job, struct reply *r)
+{
+	int retries = MINIMUM(call_number(&job->call, ARG_MAX_RETRIES, 3), RETRIES_MAX), attempts = 1;
+	struct call c = step_like(job, TOOL_CLICK, true), dismiss = { TOOL_CLICK };
+	json_t *dismissed = json_array();
+
+	for (; step(job, &c, r) == -1 && attempts <= retries; attempts++) {
+		if (!text_has_word("target_not_found target_not_visible target_covered target_disabled target_moving page_changed input_lost", jsonx_str(r->verdict, "error")))
+			break;
+		if (!call_flag(&job->call, ARG_DISMISS_OVERLAYS, false) || *jsonx_str(r->members, "dismiss") == '\0')
+			continue;
+		call_set(&dismiss, ARG_REF, jsonx_str(r->members, "dismiss"));
+		if (step(job, &dismiss, r) == 0)
+			json_array_append(dismissed, jsonx_get(r->members, "element"));
+	}
+	call_clear(&dismiss);
+	if (r->outcome == OUTCOME_DONE)
+		json_object_set(r->members, "chose", jsonx_get(r->members, "element"));
+	json_object_set_new(r->members, "attempts", json_integer(attempts));
+	if (json_array_size(dismissed) > 0)
+		json_object_set(r->members, "dismissed", dismissed);
+	json_decref(dismissed);
+}
+
+void
+steps_run(struct job *job, struct reply *r)
+{
+	switch (job->call.tool) {
+	case TOOL_FILL_FORM:
+		steps_fill_form(job, r);
+		break;
+	case TOOL_SMART_CLICK:
+		steps_smart_click(job, r);
+		break;
+	case TOOL_TYPE_TEXT:
+		steps_type(job, r);
+		break;
+	default:
+		step(job, &job->call, r);
+	}
+	if (r->outcome == OUTCOME_DONE && call_flag(&job->call, ARG_SUBMIT, false) && step_key(job, "Enter", false, r) == -1)
+		jsonx_set(r->members, "note", "The text is in the field; only Enter did not go through.");
+}

@@ -1,0 +1,11 @@
+/* The jail that every child enters before it reads an untrusted byte. */
+#ifndef JAIL_H
+#define JAIL_H
+
+#include "common/chan.h"
+#include "common/proto.h"
+
+/* Returns the channel to the parent.  A jail that cannot be built is fatal. */
+struct chan *jail_enter(enum role role, size_t message_max, enum chan_fds fds);
+
+#endif
