@@ -93,7 +93,8 @@ bridlectl_LDADD = $(bridle_LDADD)
 
 # Text that is built into the monitor.  The order of the scripts matters.
 LEXICONS = policy/lexicon/en.txt
-SHARED_JS = cdp/page/dom.js cdp/page/role.js cdp/page/name.js cdp/page/facts.js
+SHARED_JS = cdp/page/dom.js cdp/page/role.js cdp/page/name.js \
+	cdp/page/captcha.js cdp/page/facts.js
 GATE_JS = $(SHARED_JS) cdp/page/set.js cdp/page/gate.js
 PAGE_JS = $(SHARED_JS) cdp/page/refs.js cdp/page/sight.js cdp/page/snapshot.js \
 	cdp/page/find.js cdp/page/aim.js cdp/page/watch.js cdp/page/extract.js \

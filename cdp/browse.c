@@ -9,25 +9,33 @@ navigation_failed(const struct tab *tab, const char *error)
 	const char *hint = "";
 
 	if (STREQ(error, "net::ERR_HTTP_RESPONSE_CODE_FAILURE"))
-		return fail("navigation_failed", "The server answered with status %d and an empty page.", tab->status);
+		return fail("navigation_failed",
+		    "The server answered with status %d and an empty page.",
+		    tab->status);
 	if (STARTS(error, "net::ERR_CERT_AUTHORITY"))
-		hint = " A private certificate authority can be named with TrustCA.";
+		hint = " A private certificate authority can be named with "
+		       "TrustCA.";
 	else if (STREQ(error, "net::ERR_CACHE_MISS"))
-		hint = " It was the answer to a form; reload would send the form again.";
-	return fail("navigation_failed", "The page could not be loaded (%s).%s", error, hint);
+		hint = " It was the answer to a form; reload would send the "
+		       "form again.";
+	return fail("navigation_failed", "The page could not be loaded (%s).%s",
+	    error, hint);
 }
 
 static int
 wait_as_asked(void)
 {
 	const char *selector = driver.call.arg[ARG_WAIT_FOR_SELECTOR];
-	int64_t until = loop_now() + call_number(&driver.call, ARG_WAIT_AFTER_LOAD, 0);
+	int64_t until =
+	    loop_now() + call_number(&driver.call, ARG_WAIT_AFTER_LOAD, 0);
 	struct aim a;
 
 	while (link_wait(until) == 0)
 		continue;
-	while (selector != NULL && aim_ready(&a, selector, NULL, NULL) == -1 && !STREQ(driver.code, "ambiguous_target")) {
-		if (!STREQ(driver.code, "target_not_found") || loop_now() > driver.deadline - 1000)
+	while (selector != NULL && aim_ready(&a, selector, NULL, NULL) == -1 &&
+	    !STREQ(driver.code, "ambiguous_target")) {
+		if (!STREQ(driver.code, "target_not_found") ||
+		    loop_now() > driver.deadline - 1000)
 			return -1;
 		fail_clear();
 	}
@@ -56,7 +64,10 @@ load(enum act act, const struct buf *more)
 	if (*answer != '\0' || (tab->failed && tab->documents != documents))
 		return navigation_failed(tab, *answer ? answer : tab->error);
 	if (tab->documents == documents && tab->moves == moves)
-		return tab->dialog != NULL || tab->closed ? link_trouble() : navigation_failed(tab, *tab->error ? tab->error : "no new page came");
+		return tab->dialog != NULL || tab->closed ?
+		    link_trouble() :
+		    navigation_failed(
+			tab, *tab->error ? tab->error : "no new page came");
 	if (tab->dialog == NULL && wait_as_asked() == -1)
 		return -1;
 	return settle_show(tab, documents);
@@ -77,7 +88,8 @@ tool_reload(void)
 int
 tool_history(void)
 {
-	json_t *history = link_call(driver.tab->session, CMD_HISTORY, ""), *entry;
+	json_t *history = link_call(driver.tab->session, CMD_HISTORY, ""),
+	       *entry;
 	bool back = driver.call.tool == TOOL_GO_BACK;
 	int index = jsonx_int(history, "currentIndex") + (back ? -1 : 1), rv;
 	struct buf *b;
@@ -85,8 +97,11 @@ tool_history(void)
 	if (history == NULL)
 		return -1;
 	entry = json_array_get(jsonx_get(history, "entries"), (size_t)index);
-	if (entry == NULL || (index == 0 && STREQ(jsonx_str(entry, "url"), "about:blank")))
-		return fail("no_history", "There is no page %s this one in the tab's history.", back ? "before" : "after");
+	if (entry == NULL ||
+	    (index == 0 && STREQ(jsonx_str(entry, "url"), "about:blank")))
+		return fail("no_history",
+		    "There is no page %s this one in the tab's history.",
+		    back ? "before" : "after");
 	buf_put_u32(b = buf_new(KIB), (uint32_t)jsonx_int(entry, "id"));
 	rv = load(ACT_HISTORY, b);
 	buf_free(b);
@@ -104,8 +119,12 @@ tool_tab_list(void)
 	for (i = 0; (tab = tab_at(i)) != NULL; i++) {
 		item = tab_where(tab);
 		url = jsonx_str(item, "url");
-		json_array_append_new(list, json_pack("{si so so sb}", "tab", i, "url", json_stringn(url, text_prefix(url, 300)),
-		    "title", json_stringn(jsonx_str(item, "title"), text_prefix(jsonx_str(item, "title"), 100)), "current", tab == driver.tab));
+		json_array_append_new(list,
+		    json_pack("{si so so sb}", "tab", i, "url",
+			json_stringn(url, text_prefix(url, 300)), "title",
+			json_stringn(jsonx_str(item, "title"),
+			    text_prefix(jsonx_str(item, "title"), 100)),
+			"current", tab == driver.tab));
 	}
 	json_object_set_new(driver.members, "tabs", list);
 	return 0;
@@ -115,7 +134,8 @@ static int
 now_current(struct tab *tab)
 {
 	if ((driver.tab = tab) != NULL)
-		json_object_set_new(driver.members, "tab", json_integer(tab_index(tab)));
+		json_object_set_new(
+		    driver.members, "tab", json_integer(tab_index(tab)));
 	return 0;
 }
 
@@ -136,16 +156,20 @@ named_tab(int otherwise)
 	struct tab *tab = tab_at(call_number(&driver.call, ARG_TAB, otherwise));
 
 	if (tab == NULL)
-		fail("no_such_tab", "There is no tab %s; they go from 0 to %d.", call_text(&driver.call, ARG_TAB), tab_index(NULL) - 1);
+		fail("no_such_tab", "There is no tab %s; they go from 0 to %d.",
+		    call_text(&driver.call, ARG_TAB), tab_index(NULL) - 1);
 	return tab;
 }
 
 int
 tool_tab_switch(void)
 {
-	struct tab *tab = named_tab((tab_index(driver.tab) + 1) % MAXIMUM(1, tab_index(NULL)));
+	struct tab *tab = named_tab(
+	    (tab_index(driver.tab) + 1) % MAXIMUM(1, tab_index(NULL)));
 
-	return tab == NULL || link_act(ACT_SWITCH, tab, NULL, NULL) == NULL ? -1 : now_current(tab);
+	return tab == NULL || link_act(ACT_SWITCH, tab, NULL, NULL) == NULL ?
+	    -1 :
+	    now_current(tab);
 }
 
 int
@@ -157,7 +181,8 @@ tool_tab_close(void)
 		return -1;
 	while (!tab->closed)
 		if (link_wait(NEVER) == -1)
-			return fail("timeout", "The tab did not close in time.");
+			return fail(
+			    "timeout", "The tab did not close in time.");
 	tab_sweep();
 	return now_current(driver.tab);
 }

@@ -32,19 +32,24 @@ download_by(const char *member, const char *value)
 static json_t *
 download_name(const char *suggested)
 {
-	char *name = xasprintf("%.*s", (int)text_prefix(suggested, 120), *suggested ? suggested : "download"), *p;
+	char *name = xasprintf("%.*s", (int)text_prefix(suggested, 120),
+		 *suggested ? suggested : "download"),
+	     *p;
 	const char *dot;
 	json_t *unique;
 	int n;
 
 	for (p = name; *p != '\0'; p++)
-		if (*p == '/' || *p == '\\' || iscntrl((unsigned char)*p) || (p == name && strchr(".-", *p)))
+		if (*p == '/' || *p == '\\' || iscntrl((unsigned char)*p) ||
+		    (p == name && strchr(".-", *p)))
 			*p = '_';
 	dot = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
 	unique = jsonx_text(name);
-	for (n = 2; download_by("name", json_string_value(unique)) != NULL; n++) {
+	for (n = 2; download_by("name", json_string_value(unique)) != NULL;
+	     n++) {
 		json_decref(unique);
-		unique = json_sprintf("%.*s (%d)%s", (int)(dot - name), name, n, dot);
+		unique = json_sprintf(
+		    "%.*s (%d)%s", (int)(dot - name), name, n, dot);
 	}
 	free(name);
 	return unique;
@@ -58,14 +63,21 @@ download_event(const char *method, json_t *params)
 
 	if (downloads == NULL)
 		downloads = json_array();
-	if (STREQ(method, "Browser.downloadWillBegin") && json_array_size(downloads) < DOWNLOADS_MAX) {
-		d = json_pack("{ss so ss si}", "guid", guid, "name", download_name(jsonx_str(params, "suggestedFilename")), "state", "inProgress", "after", (int)driver.inputs);
+	if (STREQ(method, "Browser.downloadWillBegin") &&
+	    json_array_size(downloads) < DOWNLOADS_MAX) {
+		d = json_pack("{ss so ss si}", "guid", guid, "name",
+		    download_name(jsonx_str(params, "suggestedFilename")),
+		    "state", "inProgress", "after", (int)driver.inputs);
 		json_array_append_new(downloads, d);
-		event_add(json_pack("{ss ss}", "type", "download", "name", jsonx_str(d, "name")));
+		event_add(json_pack("{ss ss}", "type", "download", "name",
+		    jsonx_str(d, "name")));
 	} else if (STREQ(method, "Browser.downloadProgress")) {
 		if ((d = download_by("guid", guid)) != NULL)
 			jsonx_set(d, "state", jsonx_str(params, "state"));
-		if (d == NULL || MAXIMUM(jsonx_real(params, "receivedBytes"), jsonx_real(params, "totalBytes")) > (double)INPUT_FILE_MAX) {
+		if (d == NULL ||
+		    MAXIMUM(jsonx_real(params, "receivedBytes"),
+			jsonx_real(params, "totalBytes")) >
+			(double)INPUT_FILE_MAX) {
 			json_object_set_new(d, "large", json_true());
 			link_send(NULL, CMD_STOP_DOWNLOAD, "s", guid);
 		}
@@ -75,7 +87,9 @@ download_event(const char *method, json_t *params)
 static json_t *
 download_pick(const char *name)
 {
-	return *name != '\0' ? download_by("name", name) : json_array_get(downloads, json_array_size(downloads) - 1);
+	return *name != '\0' ?
+	    download_by("name", name) :
+	    json_array_get(downloads, json_array_size(downloads) - 1);
 }
 
 static void
@@ -86,9 +100,13 @@ download_missing(const char *name)
 
 	json_array_foreach(downloads, i, d)
 		if (i + 20 >= json_array_size(downloads))
-			json_array_append_new(names, json_copy(jsonx_get(d, "name")));
+			json_array_append_new(
+			    names, json_copy(jsonx_get(d, "name")));
 	json_object_set_new(driver.members, "downloads", names);
-	fail("no_download", *name != '\0' ? "No download is called \"%s\"." : "Nothing has been downloaded.%s", name);
+	fail("no_download",
+	    *name != '\0' ? "No download is called \"%s\"." :
+			    "Nothing has been downloaded.%s",
+	    name);
 }
 
 /* A finished download by its name, or the latest. */
@@ -97,20 +115,29 @@ download_find(const char *name)
 {
 	json_t *old = download_pick(name), *d;
 	int64_t until = loop_now() + (old == NULL ? FIRST_MS : ANOTHER_MS);
-	bool stale = old == NULL || (*name == '\0' && jsonx_true(old, "read") && jsonx_int(old, "after") < (int)driver.inputs);
+	bool stale = old == NULL ||
+	    (*name == '\0' && jsonx_true(old, "read") &&
+		jsonx_int(old, "after") < (int)driver.inputs);
 
-	while ((d = download_pick(name)) == old && stale && link_wait(until) == 0)
+	while (
+	    (d = download_pick(name)) == old && stale && link_wait(until) == 0)
 		continue;
-	while (STREQ(jsonx_str(d, "state"), "inProgress") && link_wait(NEVER) == 0)
+	while (
+	    STREQ(jsonx_str(d, "state"), "inProgress") && link_wait(NEVER) == 0)
 		continue;
 	if (d == NULL)
 		download_missing(name);
 	else if (jsonx_true(d, "large"))
-		fail("download_failed", "\"%s\" is past the limit of 100 MiB.", jsonx_str(d, "name"));
+		fail("download_failed", "\"%s\" is past the limit of 100 MiB.",
+		    jsonx_str(d, "name"));
 	else if (STREQ(jsonx_str(d, "state"), "inProgress"))
-		fail("timeout", "\"%s\" is still downloading. Ask again.", jsonx_str(d, "name"));
+		fail("timeout", "\"%s\" is still downloading. Ask again.",
+		    jsonx_str(d, "name"));
 	else if (!STREQ(jsonx_str(d, "state"), "completed"))
-		fail("download_failed", "\"%s\" broke off, or the session's 256 MiB for downloads are used up.", jsonx_str(d, "name"));
+		fail("download_failed",
+		    "\"%s\" broke off, or the session's 256 MiB for downloads "
+		    "are used up.",
+		    jsonx_str(d, "name"));
 	else
 		return d;
 	return NULL;
@@ -120,18 +147,24 @@ download_find(const char *name)
 static int
 download_raw(const struct buf *file)
 {
-	size_t offset = strtoul(call_text(&driver.call, ARG_CURSOR), NULL, 10), len, size;
+	size_t offset = strtoul(call_text(&driver.call, ARG_CURSOR), NULL, 10),
+	       len, size;
 	char *text;
 
 	if (offset > buf_len(file))
-		return fail("invalid_cursor", "That cursor is past the end of the file.");
+		return fail("invalid_cursor",
+		    "That cursor is past the end of the file.");
 	len = MINIMUM(RAW_CHUNK, buf_len(file) - offset);
-	text = xcalloc(1, size = sodium_base64_ENCODED_LEN(len, sodium_base64_VARIANT_ORIGINAL));
-	sodium_bin2base64(text, size, (const uint8_t *)buf_data(file) + offset, len, sodium_base64_VARIANT_ORIGINAL);
+	text = xcalloc(1,
+	    size =
+		sodium_base64_ENCODED_LEN(len, sodium_base64_VARIANT_ORIGINAL));
+	sodium_bin2base64(text, size, (const uint8_t *)buf_data(file) + offset,
+	    len, sodium_base64_VARIANT_ORIGINAL);
 	jsonx_set(driver.members, "base64", text);
 	free(text);
 	if (offset + len < buf_len(file))
-		json_object_set_new(driver.members, "cursor", json_sprintf("%zu", offset + len));
+		json_object_set_new(driver.members, "cursor",
+		    json_sprintf("%zu", offset + len));
 	return 0;
 }
 
@@ -143,11 +176,16 @@ download_text(const char *name, const struct buf *file)
 	int rv = 0;
 
 	if (csv_decode(text, buf_data(file), buf_len(file)) == -1) {
-		jsonx_set(driver.members, "note", "It is not text. It can be uploaded, or saved with: bridle read-download --output FILE");
+		jsonx_set(driver.members, "note",
+		    "It is not text. It can be uploaded, or saved with: bridle "
+		    "read-download --output FILE");
 	} else {
-		if (suffix != NULL && (strcasecmp(suffix, ".csv") == 0 || strcasecmp(suffix, ".tsv") == 0))
+		if (suffix != NULL &&
+		    (strcasecmp(suffix, ".csv") == 0 ||
+			strcasecmp(suffix, ".tsv") == 0))
 			csv_describe(driver.members, buf_data(text));
-		rv = pager_start(keep(jsonx_text(buf_data(text))), NULL, "a download");
+		rv = pager_start(
+		    keep(jsonx_text(buf_data(text))), NULL, "a download");
 	}
 	buf_free(text);
 	return rv;
@@ -172,11 +210,14 @@ tool_download(void)
 		close(fd);
 	json_object_set_new(d, "read", json_true());
 	jsonx_set(driver.members, "name", jsonx_str(d, "name"));
-	json_object_set_new(driver.members, "size", json_integer((json_int_t)buf_len(b)));
+	json_object_set_new(
+	    driver.members, "size", json_integer((json_int_t)buf_len(b)));
 	if (n == -1)
 		rv = fail("download_failed", "The download cannot be read.");
 	else
-		rv = call_flag(&driver.call, ARG_RAW, false) ? download_raw(b) : download_text(jsonx_str(d, "name"), b);
+		rv = call_flag(&driver.call, ARG_RAW, false) ?
+		    download_raw(b) :
+		    download_text(jsonx_str(d, "name"), b);
 	buf_free(b);
 	return rv;
 }

@@ -6,9 +6,9 @@
 #define EVENTS_MAX 16
 
 enum {
-	PAGE = 1,    /* needs a tab */
-	AWAKE = 2,   /* needs the page to answer, so no dialog */
-	NOWHERE = 4  /* its reply does not say where the tab is */
+	PAGE = 1,   /* needs a tab */
+	AWAKE = 2,  /* needs the page to answer, so no dialog */
+	NOWHERE = 4 /* its reply does not say where the tab is */
 };
 
 static const struct {
@@ -69,8 +69,10 @@ int
 fail_with(json_t *answer)
 {
 	if (*driver.code == '\0' && jsonx_get(answer, "dismiss") != NULL)
-		json_object_set(driver.members, "dismiss", jsonx_get(answer, "dismiss"));
-	return fail(jsonx_str(answer, "error"), "%s", jsonx_str(answer, "message"));
+		json_object_set(
+		    driver.members, "dismiss", jsonx_get(answer, "dismiss"));
+	return fail(
+	    jsonx_str(answer, "error"), "%s", jsonx_str(answer, "message"));
 }
 
 void
@@ -101,7 +103,8 @@ event_add(json_t *event)
 const char *
 driver_target(void)
 {
-	return driver.call.arg[ARG_REF] ? driver.call.arg[ARG_REF] : driver.call.arg[ARG_TARGET];
+	return driver.call.arg[ARG_REF] ? driver.call.arg[ARG_REF] :
+					  driver.call.arg[ARG_TARGET];
 }
 
 static int
@@ -111,13 +114,16 @@ run(void)
 	int needs = table[c->tool].needs;
 
 	if (table[c->tool].run == NULL)
-		return fail("invalid_arguments", "%s is made of steps, which the front sends.", tools[c->tool].name);
+		return fail("invalid_arguments",
+		    "%s is made of steps, which the front sends.",
+		    tools[c->tool].name);
 	if (c->arg[ARG_CURSOR] != NULL && c->arg[ARG_RAW] == NULL)
 		return pager_continue(c->arg[ARG_CURSOR]);
 	if (driver.tab != NULL && driver.tab->crashed)
 		return link_trouble();
 	tab_sweep();
-	if ((needs & PAGE) && driver.tab == NULL && (driver.tab = tab_open()) == NULL)
+	if ((needs & PAGE) && driver.tab == NULL &&
+	    (driver.tab = tab_open()) == NULL)
 		return -1;
 	if ((needs & AWAKE) && driver.tab->dialog != NULL)
 		return link_trouble();
@@ -136,8 +142,10 @@ answer(void)
 	memcpy(message, driver.message, sizeof(message));
 	driver.deadline = loop_now() + 1000;
 	driver.cancelled = false;
-	if (driver.tab != NULL && !driver.tab->closed && !(table[driver.call.tool].needs & NOWHERE))
-		json_object_update_missing(driver.members, tab_where(driver.tab));
+	if (driver.tab != NULL && !driver.tab->closed &&
+	    !(table[driver.call.tool].needs & NOWHERE))
+		json_object_update_missing(
+		    driver.members, tab_where(driver.tab));
 	memcpy(driver.code, code, sizeof(code));
 	memcpy(driver.message, message, sizeof(message));
 	TAILQ_FOREACH(s, &driver.sessions, entry)
@@ -175,7 +183,8 @@ main(void)
 		driver.calls++;
 		driver.cancelled = false;
 		driver.started = loop_now();
-		driver.deadline = driver.started + ms + call_number(&driver.call, ARG_TIME, 0) +
+		driver.deadline = driver.started + ms +
+		    call_number(&driver.call, ARG_TIME, 0) +
 		    call_number(&driver.call, ARG_WAIT_AFTER_LOAD, 0);
 		if (run() == 0)
 			fail_clear();

@@ -1,6 +1,7 @@
 /*
  * The driver: the long logic of every tool.  It is jailed and not trusted.  It
- * reads all that Chromium says, and asks the monitor for whatever it wants done.
+ * reads all that Chromium says, and asks the monitor for whatever it wants
+ * done.
  *
  * JSON that a function returns lasts until the end of the call, unless it says
  * otherwise.  A function that returns NULL or -1 has called fail().
@@ -50,7 +51,8 @@ struct tab {
 	unsigned int born;             /* the call that it opened in */
 	unsigned int documents, moves; /* navigations across and within them */
 	unsigned int activity;         /* counts whatever unsettles it */
-	int64_t requested, parsed;     /* when a navigation was asked for, and read */
+	int64_t requested,
+	    parsed; /* when a navigation was asked for, and read */
 	int status;
 	char error[64]; /* of its last failed navigation */
 	json_t *dialog, *chooser;
@@ -103,7 +105,8 @@ int link_wait(int64_t until);
 void link_send(const struct session *s, enum command c, const char *fmt, ...);
 const char *link_raw(struct session *s, enum command c, const char *fmt, ...);
 json_t *link_call(struct session *s, enum command c, const char *fmt, ...);
-const char *link_act(enum act act, const struct tab *tab, const struct buf *more, int *fd);
+const char *link_act(
+    enum act act, const struct tab *tab, const struct buf *more, int *fd);
 int link_trouble(void);
 
 /* tab.c */
@@ -120,7 +123,8 @@ struct frame *frame_find(const struct tab *tab, const char *id);
 void frame_forget(struct tab *tab, const struct session *s, bool free_them);
 json_t *frame_try(struct frame *f, const char *op, json_t *options);
 json_t *frame_call(struct frame *f, const char *op, json_t *options);
-json_t *frame_call_on(struct frame *f, int node, const char *op, json_t *options);
+json_t *frame_call_on(
+    struct frame *f, int node, const char *op, json_t *options);
 const char *frame_handle(struct frame *f, const char *op, json_t *options);
 struct frame *frame_child(struct frame *f, const char *ref);
 int frame_lift(struct frame *f, double *x, double *y, bool check);
@@ -141,7 +145,8 @@ int settle_show(struct tab *tab, unsigned int documents);
 
 /* aim.c */
 int aim_find(struct aim *a, const char *target, bool field);
-int aim_ready(struct aim *a, const char *target, const char *need, const char *scroll);
+int aim_ready(
+    struct aim *a, const char *target, const char *need, const char *scroll);
 int aim_focus(struct aim *a);
 int aim_put(struct buf *b, const struct aim *a);
 

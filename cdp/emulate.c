@@ -36,7 +36,8 @@ emulate_session(struct session *s)
 	if (!current.used)
 		return;
 	if (s == s->tab->session)
-		link_send(s, CMD_METRICS, "dddd", d->width, d->height, d->scale, d->mobile);
+		link_send(s, CMD_METRICS, "dddd", d->width, d->height, d->scale,
+		    d->mobile);
 	link_send(s, CMD_TOUCH, "d", d->mobile);
 	link_send(s, CMD_MEDIA, "ss", current.scheme, current.motion);
 	link_send(s, CMD_TIMEZONE, "s", current.timezone);
@@ -69,14 +70,24 @@ emulate_read(struct settings *s)
 	emulate_copy(s->motion, sizeof(s->motion), ARG_REDUCED_MOTION);
 	emulate_copy(s->locale, sizeof(s->locale), ARG_LOCALE);
 	emulate_copy(s->timezone, sizeof(s->timezone), ARG_TIMEZONE);
-	if (MINIMUM(d->width, d->height) < SIDE_MIN || MAXIMUM(d->width, d->height) > SIDE_MAX)
-		return fail("invalid_arguments", "A viewport's sides are from %d to %d px.", SIDE_MIN, SIDE_MAX);
-	if (c->arg[ARG_LOCALE] != NULL && (!text_only(c->arg[ARG_LOCALE], TEXT_ALNUM "-", sizeof(s->locale) - 1) ||
-	    strcspn(s->locale, "-") < 2 || strcspn(s->locale, "-") > 3))
-		return fail("invalid_arguments", "A locale is a language tag, such as de or pt-BR.");
-	if (c->arg[ARG_TIMEZONE] != NULL && link_call(driver.tab->session, CMD_TIMEZONE, "s", s->timezone) == NULL) {
+	if (MINIMUM(d->width, d->height) < SIDE_MIN ||
+	    MAXIMUM(d->width, d->height) > SIDE_MAX)
+		return fail("invalid_arguments",
+		    "A viewport's sides are from %d to %d px.", SIDE_MIN,
+		    SIDE_MAX);
+	if (c->arg[ARG_LOCALE] != NULL &&
+	    (!text_only(
+		 c->arg[ARG_LOCALE], TEXT_ALNUM "-", sizeof(s->locale) - 1) ||
+		strcspn(s->locale, "-") < 2 || strcspn(s->locale, "-") > 3))
+		return fail("invalid_arguments",
+		    "A locale is a language tag, such as de or pt-BR.");
+	if (c->arg[ARG_TIMEZONE] != NULL &&
+	    link_call(driver.tab->session, CMD_TIMEZONE, "s", s->timezone) ==
+		NULL) {
 		fail_clear();
-		return fail("invalid_arguments", "\"%s\" is no time zone. Give one such as Europe/Berlin.", s->timezone);
+		return fail("invalid_arguments",
+		    "\"%s\" is no time zone. Give one such as Europe/Berlin.",
+		    s->timezone);
 	}
 	return 0;
 }
@@ -95,8 +106,12 @@ tool_emulate(void)
 	TAILQ_FOREACH(s, &driver.sessions, entry)
 		emulate_session(s);
 	settle(driver.tab);
-	json_object_set_new(driver.members, "emulation", json_pack("{ss si si ss* ss* ss* ss*}", "device", d->name, "width", d->width, "height", d->height,
-	    "colorScheme", *current.scheme ? current.scheme : NULL, "reducedMotion", *current.motion ? current.motion : NULL,
-	    "locale", *current.locale ? current.locale : NULL, "timezone", *current.timezone ? current.timezone : NULL));
+	json_object_set_new(driver.members, "emulation",
+	    json_pack("{ss si si ss* ss* ss* ss*}", "device", d->name, "width",
+		d->width, "height", d->height, "colorScheme",
+		*current.scheme ? current.scheme : NULL, "reducedMotion",
+		*current.motion ? current.motion : NULL, "locale",
+		*current.locale ? current.locale : NULL, "timezone",
+		*current.timezone ? current.timezone : NULL));
 	return 0;
 }

@@ -34,7 +34,8 @@ frame_forget(struct tab *tab, const struct session *s, bool free_them)
 static void
 frame_note(struct session *s, json_t *tree)
 {
-	const char *id = jsonx_str(tree, "frame.id"), *loader = jsonx_str(tree, "frame.loaderId");
+	const char *id = jsonx_str(tree, "frame.id"),
+		   *loader = jsonx_str(tree, "frame.loaderId");
 	struct frame *f;
 	json_t *child;
 	size_t i;
@@ -53,8 +54,10 @@ frame_note(struct session *s, json_t *tree)
 	f->session = s;
 	f->present = true;
 	strlcpy(f->loader, loader, sizeof(f->loader));
-	strlcpy(f->parent, jsonx_str(tree, "frame.parentId"), sizeof(f->parent));
-	strlcpy(f->origin, jsonx_str(tree, "frame.securityOrigin"), sizeof(f->origin));
+	strlcpy(
+	    f->parent, jsonx_str(tree, "frame.parentId"), sizeof(f->parent));
+	strlcpy(f->origin, jsonx_str(tree, "frame.securityOrigin"),
+	    sizeof(f->origin));
 	if (!STARTS(f->origin, "http"))
 		strlcpy(f->origin, "about:blank", sizeof(f->origin));
 	json_array_foreach(jsonx_get(tree, "childFrames"), i, child)
@@ -93,7 +96,9 @@ frame_enter(struct frame *f)
 {
 	if (f->context != 0)
 		return 0;
-	if ((f->context = jsonx_int(link_call(f->session, CMD_WORLD, "s", f->id), "executionContextId")) == 0)
+	if ((f->context =
+		    jsonx_int(link_call(f->session, CMD_WORLD, "s", f->id),
+			"executionContextId")) == 0)
 		return link_trouble();
 	f->probed = 0;
 	json_object_clear(f->known);
@@ -103,24 +108,29 @@ frame_enter(struct frame *f)
 
 /* Takes the options.  Calls on an object if one is given, else in the world. */
 static json_t *
-frame_invoke(struct frame *f, enum command c, const char *object, const char *op, json_t *options)
+frame_invoke(struct frame *f, enum command c, const char *object,
+    const char *op, json_t *options)
 {
 	struct buf *b = buf_new(SIZE_MAX);
 	json_t *result = NULL;
 
-	json_object_set_new(keep(options ? options : json_object()), "next", json_integer(driver.next_ref));
+	json_object_set_new(keep(options ? options : json_object()), "next",
+	    json_integer(driver.next_ref));
 	jsonx_dump(b, options);
 	if (object != NULL)
-		result = link_call(f->session, c, "sss", op, buf_data(b), object);
+		result =
+		    link_call(f->session, c, "sss", op, buf_data(b), object);
 	else if (frame_enter(f) == 0)
-		result = link_call(f->session, c, "ssd", op, buf_data(b), f->context);
+		result = link_call(
+		    f->session, c, "ssd", op, buf_data(b), f->context);
 	buf_free(b);
 	if (result == NULL || jsonx_get(result, "exceptionDetails") != NULL) {
 		f->context = 0;
 		link_trouble();
 		return NULL;
 	}
-	driver.next_ref = MAXIMUM(driver.next_ref, jsonx_int(result, "result.value.next"));
+	driver.next_ref =
+	    MAXIMUM(driver.next_ref, jsonx_int(result, "result.value.next"));
 	json_object_del(jsonx_get(result, "result.value"), "next");
 	return jsonx_get(result, "result");
 }
@@ -154,9 +164,13 @@ frame_call_on(struct frame *f, int node, const char *op, json_t *options)
 	const char *object = "";
 
 	if (frame_enter(f) == 0)
-		object = jsonx_str(link_call(f->session, CMD_RESOLVE, "dd", node, f->context), "object.objectId");
+		object = jsonx_str(
+		    link_call(f->session, CMD_RESOLVE, "dd", node, f->context),
+		    "object.objectId");
 	if (*object != '\0')
-		return frame_checked(jsonx_get(frame_invoke(f, CMD_CALL_ON, object, op, options), "value"));
+		return frame_checked(
+		    jsonx_get(frame_invoke(f, CMD_CALL_ON, object, op, options),
+			"value"));
 	json_decref(options);
 	link_trouble();
 	return NULL;
@@ -165,7 +179,9 @@ frame_call_on(struct frame *f, int node, const char *op, json_t *options)
 const char *
 frame_handle(struct frame *f, const char *op, json_t *options)
 {
-	const char *object = jsonx_str(frame_invoke(f, CMD_CALL_FOR_HANDLE, NULL, op, options), "objectId");
+	const char *object =
+	    jsonx_str(frame_invoke(f, CMD_CALL_FOR_HANDLE, NULL, op, options),
+		"objectId");
 
 	if (*object != '\0')
 		return object;
@@ -177,11 +193,14 @@ frame_handle(struct frame *f, const char *op, json_t *options)
 struct frame *
 frame_child(struct frame *f, const char *ref)
 {
-	const char *object = frame_handle(f, "element", json_pack("{ss}", "ref", ref));
+	const char *object =
+	    frame_handle(f, "element", json_pack("{ss}", "ref", ref));
 	struct frame *child = NULL;
 
 	if (object != NULL)
-		child = frame_find(f->session->tab, jsonx_str(link_call(f->session, CMD_DESCRIBE, "s", object), "node.frameId"));
+		child = frame_find(f->session->tab,
+		    jsonx_str(link_call(f->session, CMD_DESCRIBE, "s", object),
+			"node.frameId"));
 	if (child == NULL)
 		link_trouble();
 	return child;
@@ -197,8 +216,12 @@ frame_lift(struct frame *f, double *x, double *y, bool check)
 	for (; *f->parent != '\0'; f = parent) {
 		if ((parent = frame_find(f->session->tab, f->parent)) == NULL)
 			return link_trouble();
-		if ((owner = link_call(parent->session, CMD_FRAME_OWNER, "s", f->id)) == NULL ||
-		    (point = frame_call_on(parent, jsonx_int(owner, "backendNodeId"), "lift", json_pack("{sf sf sb}", "x", *x, "y", *y, "check", check))) == NULL)
+		if ((owner = link_call(parent->session, CMD_FRAME_OWNER, "s",
+			 f->id)) == NULL ||
+		    (point = frame_call_on(parent,
+			 jsonx_int(owner, "backendNodeId"), "lift",
+			 json_pack("{sf sf sb}", "x", *x, "y", *y, "check",
+			     check))) == NULL)
 			return -1;
 		*x = jsonx_real(point, "x");
 		*y = jsonx_real(point, "y");

@@ -1,4 +1,5 @@
-/* Each tab's latest console messages and requests.  No header or body is kept. */
+/* Each tab's latest console messages and requests.  No header or body is kept.
+ */
 #include "common/includes.h"
 
 #include "cdp/driver.h"
@@ -33,16 +34,20 @@ cut(const char *text)
 static void
 console_value(struct buf *b, json_t *object)
 {
-	json_t *value = jsonx_get(object, "value"), *properties = jsonx_get(object, "preview.properties"), *p;
+	json_t *value = jsonx_get(object, "value"),
+	       *properties = jsonx_get(object, "preview.properties"), *p;
 	bool array = STREQ(jsonx_str(object, "subtype"), "array");
 	size_t i;
 
 	if (json_is_string(value)) {
 		buf_adds(b, json_string_value(value));
-	} else if (properties != NULL && (array || jsonx_get(object, "subtype") == NULL)) {
+	} else if (properties != NULL &&
+	    (array || jsonx_get(object, "subtype") == NULL)) {
 		buf_adds(b, array ? "[" : "{");
 		json_array_foreach(properties, i, p)
-			buf_addf(b, "%s%s%s%s", i ? ", " : "", array ? "" : jsonx_str(p, "name"), array ? "" : ": ", jsonx_str(p, "value"));
+			buf_addf(b, "%s%s%s%s", i ? ", " : "",
+			    array ? "" : jsonx_str(p, "name"),
+			    array ? "" : ": ", jsonx_str(p, "value"));
 		buf_adds(b, array ? "]" : "}");
 	} else if (jsonx_get(object, "description") != NULL) {
 		buf_adds(b, jsonx_str(object, "description"));
@@ -56,7 +61,9 @@ console_value(struct buf *b, json_t *object)
 static void
 console_add(struct tab *tab, const char *type, json_t *values, json_t *where)
 {
-	const char *level = text_has_word("error assert", type) ? "error" : text_has_word("warning debug", type) ? type : "info";
+	const char *level = text_has_word("error assert", type) ? "error" :
+	    text_has_word("warning debug", type)                ? type :
+								  "info";
 	struct buf *text = buf_new(SIZE_MAX);
 	json_t *value;
 	size_t i;
@@ -65,8 +72,10 @@ console_add(struct tab *tab, const char *type, json_t *values, json_t *where)
 		buf_adds(text, i == 0 ? "" : " ");
 		console_value(text, value);
 	}
-	journal_add(tab->console, json_pack("{ss so so si}", "level", level, "text", cut(buf_data(text)),
-	    "url", cut(jsonx_str(where, "url")), "line", jsonx_int(where, "lineNumber") + 1));
+	journal_add(tab->console,
+	    json_pack("{ss so so si}", "level", level, "text",
+		cut(buf_data(text)), "url", cut(jsonx_str(where, "url")),
+		"line", jsonx_int(where, "lineNumber") + 1));
 	buf_free(text);
 }
 
@@ -76,7 +85,8 @@ request_find(const struct tab *tab, const char *id)
 	size_t i;
 
 	for (i = json_array_size(tab->requests); i-- > 0;)
-		if (STREQ(jsonx_str(json_array_get(tab->requests, i), "own.id"), id))
+		if (STREQ(jsonx_str(json_array_get(tab->requests, i), "own.id"),
+			id))
 			return json_array_get(tab->requests, i);
 	return NULL;
 }
@@ -85,26 +95,37 @@ request_find(const struct tab *tab, const char *id)
 static void
 request_note(json_t *request, int64_t busy_until)
 {
-	json_object_set_new(jsonx_get(request, "own"), "until", json_integer(busy_until));
+	json_object_set_new(
+	    jsonx_get(request, "own"), "until", json_integer(busy_until));
 }
 
 static void
 request_sent(struct tab *tab, json_t *params)
 {
-	const char *id = jsonx_str(params, "requestId"), *type = jsonx_str(params, "type");
+	const char *id = jsonx_str(params, "requestId"),
+		   *type = jsonx_str(params, "type");
 	json_t *before = request_find(tab, id);
 
 	if (STARTS(jsonx_str(params, "request.url"), "data:"))
 		return;
 	if (before != NULL) {
-		json_object_set(before, "status", jsonx_get(params, "redirectResponse.status"));
+		json_object_set(before, "status",
+		    jsonx_get(params, "redirectResponse.status"));
 		request_note(before, 0);
 	}
 	tab->activity++;
-	journal_add(tab->requests, json_pack("{so so ss s{ss si sb sI}}", "method", cut(jsonx_str(params, "request.method")),
-	    "url", cut(jsonx_str(params, "request.url")), "type", type, "own", "id", id, "call", (int)driver.calls,
-	    "top", STREQ(type, "Document") && STREQ(jsonx_str(params, "frameId"), tab->id),
-	    "until", (json_int_t)(text_has_word("Document XHR Fetch Script Stylesheet", type) ? NEVER : 0)));
+	journal_add(tab->requests,
+	    json_pack("{so so ss s{ss si sb sI}}", "method",
+		cut(jsonx_str(params, "request.method")), "url",
+		cut(jsonx_str(params, "request.url")), "type", type, "own",
+		"id", id, "call", (int)driver.calls, "top",
+		STREQ(type, "Document") &&
+		    STREQ(jsonx_str(params, "frameId"), tab->id),
+		"until",
+		(json_int_t)(text_has_word(
+				 "Document XHR Fetch Script Stylesheet", type) ?
+			NEVER :
+			0)));
 }
 
 static void
@@ -114,17 +135,24 @@ request_event(struct tab *tab, const char *method, json_t *params)
 	bool awaited = json_integer_value(jsonx_get(request, "own.until")) != 0;
 
 	if (STREQ(method, "Network.responseReceived")) {
-		json_object_set(request, "status", jsonx_get(params, "response.status"));
+		json_object_set(
+		    request, "status", jsonx_get(params, "response.status"));
 		if (jsonx_true(request, "own.top"))
 			tab->status = jsonx_int(params, "response.status");
-	} else if (STREQ(method, "Network.loadingFailed") && jsonx_get(request, "status") == NULL) {
-		json_object_set(request, "error", jsonx_get(params, "errorText"));
+	} else if (STREQ(method, "Network.loadingFailed") &&
+	    jsonx_get(request, "status") == NULL) {
+		json_object_set(
+		    request, "error", jsonx_get(params, "errorText"));
 		if (jsonx_true(request, "own.top"))
-			strlcpy(tab->error, jsonx_str(params, "errorText"), sizeof(tab->error));
+			strlcpy(tab->error, jsonx_str(params, "errorText"),
+			    sizeof(tab->error));
 	}
-	if (text_has_word("Network.responseReceived Network.dataReceived", method) && awaited)
+	if (text_has_word(
+		"Network.responseReceived Network.dataReceived", method) &&
+	    awaited)
 		request_note(request, loop_now() + BODY_MS);
-	else if (text_has_word("Network.loadingFinished Network.loadingFailed", method))
+	else if (text_has_word(
+		     "Network.loadingFinished Network.loadingFailed", method))
 		request_note(request, 0);
 }
 
@@ -134,9 +162,14 @@ journal_event(struct tab *tab, const char *method, json_t *params)
 	json_t *details = jsonx_get(params, "exceptionDetails"), *values;
 
 	if (STREQ(method, "Runtime.consoleAPICalled")) {
-		console_add(tab, jsonx_str(params, "type"), jsonx_get(params, "args"), json_array_get(jsonx_get(params, "stackTrace.callFrames"), 0));
+		console_add(tab, jsonx_str(params, "type"),
+		    jsonx_get(params, "args"),
+		    json_array_get(
+			jsonx_get(params, "stackTrace.callFrames"), 0));
 	} else if (STREQ(method, "Runtime.exceptionThrown")) {
-		values = json_pack("[{ss} O*]", "value", jsonx_str(details, "text"), jsonx_get(details, "exception"));
+		values =
+		    json_pack("[{ss} O*]", "value", jsonx_str(details, "text"),
+			jsonx_get(details, "exception"));
 		console_add(tab, "error", values, details);
 		json_decref(values);
 	} else if (STREQ(method, "Network.requestWillBeSent")) {
@@ -155,8 +188,11 @@ journal_busy_until(const struct tab *tab)
 	size_t i;
 
 	json_array_foreach(tab->requests, i, request)
-		if (jsonx_int(request, "own.call") == (int)driver.calls && !jsonx_true(request, "own.top"))
-			until = MAXIMUM(until, json_integer_value(jsonx_get(request, "own.until")));
+		if (jsonx_int(request, "own.call") == (int)driver.calls &&
+		    !jsonx_true(request, "own.top"))
+			until = MAXIMUM(until,
+			    json_integer_value(
+				jsonx_get(request, "own.until")));
 	return until;
 }
 
@@ -164,12 +200,14 @@ int
 tool_console(void)
 {
 	static const char order[] = "debug info warning error";
-	const char *least = strstr(order, driver.call.arg[ARG_LEVEL] ? driver.call.arg[ARG_LEVEL] : "info");
+	const char *least = strstr(order,
+	    driver.call.arg[ARG_LEVEL] ? driver.call.arg[ARG_LEVEL] : "info");
 	json_t *list = keep(json_array()), *entry;
 	size_t i;
 
 	json_array_foreach(driver.tab->console, i, entry)
-		if (least == NULL || strstr(least, jsonx_str(entry, "level")) != NULL)
+		if (least == NULL ||
+		    strstr(least, jsonx_str(entry, "level")) != NULL)
 			json_array_append(list, entry);
 	return pager_start(list, "data", "");
 }
@@ -181,7 +219,8 @@ tool_network(void)
 	size_t i;
 
 	json_array_foreach(driver.tab->requests, i, entry) {
-		if (strcasestr(jsonx_str(entry, "url"), call_text(&driver.call, ARG_FILTER)) == NULL)
+		if (strcasestr(jsonx_str(entry, "url"),
+			call_text(&driver.call, ARG_FILTER)) == NULL)
 			continue;
 		json_array_append_new(list, entry = json_copy(entry));
 		json_object_del(entry, "own");

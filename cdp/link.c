@@ -20,7 +20,8 @@ link_reply(const char *text)
 	TAILQ_FOREACH(s, &driver.sessions, entry)
 		if (s->stuck && tail != NULL && strstr(tail, s->id) != NULL)
 			s->stuck = false;
-	if (awaited != 0 && strtoul(text + strlen("{\"id\":"), NULL, 10) == awaited) {
+	if (awaited != 0 &&
+	    strtoul(text + strlen("{\"id\":"), NULL, 10) == awaited) {
 		reply = keep(json_string_nocheck(text));
 		awaited = 0;
 	}
@@ -37,7 +38,9 @@ on_monitor(void *arg, struct msg *m)
 		driver.cancelled = true;
 	} else if (m->type != M_CDP) {
 		mail = xcalloc(1, sizeof(*mail));
-		*mail = (struct msg){ .type = m->type, .fd = msg_take_fd(m), .body = m->body };
+		*mail = (struct msg){
+			.type = m->type, .fd = msg_take_fd(m), .body = m->body
+		};
 		m->body = NULL;
 	} else if (msg_unpack(m, "s", &text) == -1) {
 		return -1;
@@ -80,15 +83,18 @@ link_result(const char *members)
 {
 	const struct tab *tab = driver.tab;
 
-	chan_send(monitor, M_RESULT, -1, "sssssss", tab == NULL || tab->closed ? "" : tab->session->id, driver.code, driver.message,
-	    members, driver.origin, buf_data(driver.text), buf_data(driver.image));
+	chan_send(monitor, M_RESULT, -1, "sssssss",
+	    tab == NULL || tab->closed ? "" : tab->session->id, driver.code,
+	    driver.message, members, driver.origin, buf_data(driver.text),
+	    buf_data(driver.image));
 }
 
 /* Handles what comes, once.  Returns -1 if there is no time left to. */
 int
 link_wait(int64_t until)
 {
-	return driver.cancelled ? -1 : loop_once(MINIMUM(until, driver.deadline));
+	return driver.cancelled ? -1 :
+				  loop_once(MINIMUM(until, driver.deadline));
 }
 
 /* Fails with whatever is keeping the current tab from answering. */
@@ -100,15 +106,18 @@ link_trouble(void)
 	if (driver.cancelled)
 		return fail("cancelled", "The call was cancelled.");
 	if (tab != NULL && tab->crashed)
-		return fail("page_crashed", "The page crashed, and its tab is closed. Navigate again.");
+		return fail("page_crashed",
+		    "The page crashed, and its tab is closed. Navigate again.");
 	if (tab != NULL && tab->closed)
 		return fail("tab_closed", "The tab has closed.");
 	if (tab != NULL && tab->dialog != NULL) {
 		json_object_set(driver.members, "dialog", tab->dialog);
-		return fail("dialog_open", "The page shows a dialog. Answer it with handle_dialog.");
+		return fail("dialog_open",
+		    "The page shows a dialog. Answer it with handle_dialog.");
 	}
 	if (loop_now() >= driver.deadline)
-		return fail("timeout", "The page did not answer in time%s.", tab != NULL && tab->loading ? ": it is still loading" : "");
+		return fail("timeout", "The page did not answer in time%s.",
+		    tab != NULL && tab->loading ? ": it is still loading" : "");
 	return fail("page_changed", "The page changed meanwhile. Try again.");
 }
 
@@ -124,9 +133,11 @@ link_vsend(const struct session *s, enum command c, const char *fmt, va_list ap)
 			buf_put_u32(blanks, (uint32_t)va_arg(ap, int));
 	}
 	last_id = last_id % (COMMAND_OWN - 1) + 1;
-	/* A session that has gone has no id, and its command is never answered. */
+	/* A session that has gone has no id, and its command is never answered.
+	 */
 	if (s == NULL || *s->id != '\0')
-		chan_send(monitor, M_COMMAND, -1, "uus*", last_id, c, s == NULL ? "" : s->id, blanks);
+		chan_send(monitor, M_COMMAND, -1, "uus*", last_id, c,
+		    s == NULL ? "" : s->id, blanks);
 	buf_free(blanks);
 	return last_id;
 }
@@ -146,11 +157,13 @@ static const char *
 link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
 {
 	bool subframe = s != s->tab->session, in_page = c != CMD_TARGET_INFO;
-	int64_t until = subframe ? loop_now() + (s->stuck ? 50 : SUBFRAME_MS) : NEVER;
+	int64_t until =
+	    subframe ? loop_now() + (s->stuck ? 50 : SUBFRAME_MS) : NEVER;
 
 	reply = NULL;
 	awaited = link_vsend(s, c, fmt, ap);
-	while (awaited != 0 && *s->id != '\0' && !(in_page && s->tab->dialog != NULL)) {
+	while (awaited != 0 && *s->id != '\0' &&
+	    !(in_page && s->tab->dialog != NULL)) {
 		if (link_wait(until) == -1) {
 			s->stuck = in_page && !driver.cancelled;
 			break;
@@ -159,7 +172,8 @@ link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
 	awaited = 0;
 	if (reply != NULL)
 		return json_string_value(reply);
-	/* If a script of the page is what holds it, the next call has a chance. */
+	/* If a script of the page is what holds it, the next call has a chance.
+	 */
 	if (s->stuck && !subframe && !s->tab->loading)
 		link_send(s, CMD_STOP_SCRIPT, "");
 	link_trouble();
@@ -191,7 +205,8 @@ link_call(struct session *s, enum command c, const char *fmt, ...)
 	va_end(ap);
 	if (text == NULL)
 		return NULL;
-	if ((result = jsonx_get(keep(jsonx_parse(text, strlen(text))), "result")) == NULL)
+	if ((result = jsonx_get(
+		 keep(jsonx_parse(text, strlen(text))), "result")) == NULL)
 		link_trouble();
 	return result;
 }
@@ -204,7 +219,8 @@ link_act(enum act act, const struct tab *tab, const struct buf *more, int *fd)
 	uint32_t outcome;
 	struct msg *m;
 
-	chan_send(monitor, M_ACT, -1, more == NULL ? "us" : "us*", act, tab == NULL ? "" : tab->session->id, more);
+	chan_send(monitor, M_ACT, -1, more == NULL ? "us" : "us*", act,
+	    tab == NULL ? "" : tab->session->id, more);
 	m = link_mail(M_ACTED);
 	if (msg_unpack(m, "us", &outcome, &answer) == -1)
 		exit(EXIT_FAILED);

@@ -19,7 +19,8 @@ ask_frames(const char *op, json_t *options)
 		if (!f->present)
 			continue;
 		probe_frame(f);
-		if ((answer = frame_call(f, op, json_copy(options))) == NULL && *f->parent == '\0')
+		if ((answer = frame_call(f, op, json_copy(options))) == NULL &&
+		    *f->parent == '\0')
 			return NULL;
 		fail_clear();
 		json_array_append(answers, answer);
@@ -50,26 +51,34 @@ tool_read(void)
 	if ((article = frame_call(top, "read", json_object())) == NULL)
 		return -1;
 	if (*jsonx_str(article, "heading") != '\0')
-		jsonx_set(driver.members, "title", jsonx_str(article, "heading"));
+		jsonx_set(
+		    driver.members, "title", jsonx_str(article, "heading"));
 	if (*jsonx_str(article, "byline") != '\0')
-		jsonx_set(driver.members, "byline", jsonx_str(article, "byline"));
-	return pager_start(keep(jsonx_text(jsonx_str(article, "text"))), NULL, top->origin);
+		jsonx_set(
+		    driver.members, "byline", jsonx_str(article, "byline"));
+	return pager_start(
+	    keep(jsonx_text(jsonx_str(article, "text"))), NULL, top->origin);
 }
 
 int
 tool_extract(void)
 {
 	const char *what = call_text(&driver.call, ARG_WHAT);
-	json_t *answers = ask_frames("extract", json_pack("{so}", "what", jsonx_text(what))), *answer;
+	json_t *answers = ask_frames(
+		   "extract", json_pack("{so}", "what", jsonx_text(what))),
+	       *answer;
 	struct buf *text;
 	size_t i;
 
 	if (answers == NULL || !STREQ(what, "text"))
-		return answers == NULL ? -1 : pager_start(all_items(answers), "data", "");
+		return answers == NULL ?
+		    -1 :
+		    pager_start(all_items(answers), "data", "");
 	text = buf_new(SIZE_MAX);
 	json_array_foreach(answers, i, answer)
 		if (*jsonx_str(answer, "text") != '\0')
-			buf_addf(text, "%s%s", buf_len(text) > 0 ? "\n\n" : "", jsonx_str(answer, "text"));
+			buf_addf(text, "%s%s", buf_len(text) > 0 ? "\n\n" : "",
+			    jsonx_str(answer, "text"));
 	answer = keep(jsonx_text(buf_data(text)));
 	buf_free(text);
 	return pager_start(answer, "data", "");
@@ -84,11 +93,14 @@ tool_check(void)
 	if (driver_target() == NULL)
 		answers = ask_frames("check", json_object());
 	else if (aim_ready(&a, driver_target(), NULL, NULL) == 0)
-		answers = keep(json_pack("[O]", frame_call(a.frame, "check", json_pack("{ss}", "ref", a.ref))));
+		answers = keep(json_pack("[O]",
+		    frame_call(
+			a.frame, "check", json_pack("{ss}", "ref", a.ref))));
 	if (answers == NULL)
 		return -1;
 	items = all_items(answers);
-	json_object_set_new(driver.members, "count", json_integer((json_int_t)json_array_size(items)));
+	json_object_set_new(driver.members, "count",
+	    json_integer((json_int_t)json_array_size(items)));
 	return pager_start(items, "findings", "");
 }
 
@@ -96,7 +108,9 @@ tool_check(void)
 static int
 page_shows(const char *text)
 {
-	json_t *answers = ask_frames("hasText", json_pack("{so}", "text", jsonx_text(text))), *answer;
+	json_t *answers = ask_frames(
+		   "hasText", json_pack("{so}", "text", jsonx_text(text))),
+	       *answer;
 	size_t i;
 
 	json_array_foreach(answers, i, answer)
@@ -109,8 +123,12 @@ int
 tool_wait(void)
 {
 	const struct call *c = &driver.call;
-	const char *wanted = c->arg[ARG_TEXT], *unwanted = c->arg[ARG_TEXT_GONE];
-	int64_t until = c->arg[ARG_TIME] ? driver.started + call_number(c, ARG_TIME, 0) : driver.deadline - 500, next;
+	const char *wanted = c->arg[ARG_TEXT],
+		   *unwanted = c->arg[ARG_TEXT_GONE];
+	int64_t until = c->arg[ARG_TIME] ?
+	    driver.started + call_number(c, ARG_TIME, 0) :
+	    driver.deadline - 500,
+		next;
 	bool missing = false;
 
 	if (wanted == NULL && unwanted == NULL) {
@@ -132,8 +150,9 @@ tool_wait(void)
 	} while (loop_now() < until && !driver.cancelled);
 	if (driver.cancelled)
 		return link_trouble();
-	return fail("timeout", "After %d ms, \"%.200s\" is %s on the page.", (int)(loop_now() - driver.started),
-	    missing ? wanted : unwanted, missing ? "not" : "still");
+	return fail("timeout", "After %d ms, \"%.200s\" is %s on the page.",
+	    (int)(loop_now() - driver.started), missing ? wanted : unwanted,
+	    missing ? "not" : "still");
 }
 
 int
@@ -150,8 +169,10 @@ tool_scroll(void)
 	} else if (aim_ready(&a, driver_target(), NULL, NULL) == -1) {
 		return -1;
 	}
-	if (a.frame == NULL || (answer = frame_call(a.frame, "scroll", json_pack("{ss* ss* si}", "ref", a.ref, "direction", direction,
-	    "amount", call_number(c, ARG_AMOUNT, 400)))) == NULL)
+	if (a.frame == NULL ||
+	    (answer = frame_call(a.frame, "scroll",
+		 json_pack("{ss* ss* si}", "ref", a.ref, "direction", direction,
+		     "amount", call_number(c, ARG_AMOUNT, 400)))) == NULL)
 		return -1;
 	json_object_set(driver.members, "scroll", answer);
 	settle(driver.tab);

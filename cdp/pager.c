@@ -1,4 +1,5 @@
-/* Long results, a page at a time.  The whole is kept, so paging loses nothing. */
+/* Long results, a page at a time.  The whole is kept, so paging loses nothing.
+ */
 #include "common/includes.h"
 
 #include "cdp/driver.h"
@@ -47,7 +48,11 @@ pager_fit(const char *text, bool escaped)
 
 	while (*s != '\0') {
 		c = text_next(&s);
-		units += c > 0xffff ? 2 : !escaped ? 1 : text_is_control(c) && c != '\n' ? 6 : 1 + (c == '\n' || c == '"' || c == '\\');
+		units += c > 0xffff ? 2 :
+		    !escaped        ? 1 :
+		    text_is_control(c) && c != '\n' ?
+			       6 :
+			       1 + (c == '\n' || c == '"' || c == '\\');
 		if (units > PAGE_UNITS)
 			break;
 		fits = s;
@@ -68,7 +73,8 @@ pager_items(const struct document *d, size_t offset)
 		buf_addc(size, ',');
 		if (buf_len(size) > PAGE_UNITS && json_array_size(page) > 0)
 			break;
-		json_array_append_new(page, json_deep_copy(json_array_get(d->whole, offset)));
+		json_array_append_new(
+		    page, json_deep_copy(json_array_get(d->whole, offset)));
 	}
 	json_object_set_new(driver.members, d->member, page);
 	buf_free(size);
@@ -79,23 +85,28 @@ static int
 pager_page(const struct document *d, size_t offset)
 {
 	const char *text = json_string_value(d->whole);
-	size_t len, end = text != NULL ? json_string_length(d->whole) : json_array_size(d->whole);
+	size_t len,
+	    end = text != NULL ? json_string_length(d->whole) :
+				 json_array_size(d->whole);
 
 	if (offset > end || (text != NULL && (text[offset] & 0xc0) == 0x80))
-		return fail("invalid_cursor", "That is no cursor of ours. Call again without one.");
+		return fail("invalid_cursor",
+		    "That is no cursor of ours. Call again without one.");
 	if (text == NULL) {
 		offset = pager_items(d, offset);
 	} else {
 		len = pager_fit(text + offset, d->member != NULL);
 		if (d->member != NULL)
-			json_object_set_new(driver.members, d->member, json_stringn(text + offset, len));
+			json_object_set_new(driver.members, d->member,
+			    json_stringn(text + offset, len));
 		else
 			buf_add(driver.text, text + offset, len);
 		offset += len;
 	}
 	strlcpy(driver.origin, d->origin, sizeof(driver.origin));
 	if (offset < end)
-		json_object_set_new(driver.members, "cursor", json_sprintf("%u-%zu", d->id, offset));
+		json_object_set_new(driver.members, "cursor",
+		    json_sprintf("%u-%zu", d->id, offset));
 	return 0;
 }
 
@@ -106,7 +117,8 @@ pager_start(json_t *whole, const char *member, const char *origin)
 	int rv;
 
 	json_decref(d->whole);
-	*d = (struct document){ last_id, json_incref(pager_redact(whole)), member };
+	*d = (struct document){ last_id, json_incref(pager_redact(whole)),
+		member };
 	strlcpy(d->origin, origin, sizeof(d->origin));
 	rv = pager_page(d, 0);
 	/* One that fitted a page need not push out one that did not. */
@@ -125,7 +137,10 @@ pager_continue(const char *cursor)
 	unsigned long id = strtoul(cursor, &rest, 10);
 	const struct document *d = &documents[id % nitems(documents)];
 
-	if (id == 0 || d->id != id || *rest != '-' || !text_only(rest + 1, TEXT_DIGITS, 12))
-		return fail("invalid_cursor", "That cursor has expired, or is none of ours. Call again without one.");
+	if (id == 0 || d->id != id || *rest != '-' ||
+	    !text_only(rest + 1, TEXT_DIGITS, 12))
+		return fail("invalid_cursor",
+		    "That cursor has expired, or is none of ours. Call again "
+		    "without one.");
 	return pager_page(d, strtoul(rest + 1, NULL, 10));
 }

@@ -1,6 +1,6 @@
 /*
- * Two things that a script cannot see and DevTools can: closed shadow roots, and
- * which elements have listeners.  The page script is told of both.
+ * Two things that a script cannot see and DevTools can: closed shadow roots,
+ * and which elements have listeners.  The page script is told of both.
  */
 #include "common/includes.h"
 
@@ -31,7 +31,8 @@ probe_roots(struct frame *f, json_t *node, int *budget)
 	size_t i;
 
 	if (STREQ(jsonx_str(node, "shadowRootType"), "closed"))
-		probe_introduce(f, jsonx_int(node, "backendNodeId"), "closedRoot", budget);
+		probe_introduce(
+		    f, jsonx_int(node, "backendNodeId"), "closedRoot", budget);
 	json_array_foreach(jsonx_get(node, "shadowRoots"), i, child)
 		if (!STREQ(jsonx_str(child, "shadowRootType"), "user-agent"))
 			probe_roots(f, child, budget);
@@ -48,17 +49,31 @@ probe_frame(struct frame *f)
 	json_t *list, *listener;
 	size_t i;
 
-	if ((f->context != 0 && f->probed == driver.calls) || *driver.code != '\0')
+	if ((f->context != 0 && f->probed == driver.calls) ||
+	    *driver.code != '\0')
 		return;
 	if ((document = frame_handle(f, "document", json_object())) != NULL) {
 		f->probed = driver.calls;
-		/* The markup is far cheaper than the tree, and tells if that is needed. */
-		if ((markup = link_raw(f->session, CMD_MARKUP, "s", document)) != NULL && strstr(markup, "shadowrootmode=\\\"closed") != NULL)
-			probe_roots(f, jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP, "s", document), "node"), &roots);
-		list = jsonx_get(link_call(f->session, CMD_LISTENERS, "s", document), "listeners");
+		/* The markup is far cheaper than the tree, and tells if that is
+		 * needed. */
+		if ((markup = link_raw(
+			 f->session, CMD_MARKUP, "s", document)) != NULL &&
+		    strstr(markup, "shadowrootmode=\\\"closed") != NULL)
+			probe_roots(f,
+			    jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP,
+					  "s", document),
+				"node"),
+			    &roots);
+		list = jsonx_get(
+		    link_call(f->session, CMD_LISTENERS, "s", document),
+		    "listeners");
 		json_array_foreach(list, i, listener)
-			if (text_has_word("click dblclick mousedown pointerdown", jsonx_str(listener, "type")))
-				probe_introduce(f, jsonx_int(listener, "backendNodeId"), "listener", &listeners);
+			if (text_has_word(
+				"click dblclick mousedown pointerdown",
+				jsonx_str(listener, "type")))
+				probe_introduce(f,
+				    jsonx_int(listener, "backendNodeId"),
+				    "listener", &listeners);
 	}
 	fail_clear();
 }

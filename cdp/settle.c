@@ -36,7 +36,8 @@ settle_popups(void)
 	const struct tab *tab;
 
 	TAILQ_FOREACH(tab, &driver.tabs, entry)
-		while (tab->born == driver.calls && link_wait(MINIMUM(limit, loading_until(tab))) == 0)
+		while (tab->born == driver.calls &&
+		    link_wait(MINIMUM(limit, loading_until(tab))) == 0)
 			continue;
 }
 
@@ -56,12 +57,16 @@ settle(struct tab *tab)
 			return -1;
 		if (limit == 0)
 			limit = loop_now() + REQUESTS_MS;
-		while (!is_over(tab) && link_wait(MINIMUM(limit, journal_busy_until(tab))) == 0)
+		while (!is_over(tab) &&
+		    link_wait(MINIMUM(limit, journal_busy_until(tab))) == 0)
 			continue;
 		activity = tab->activity;
-		if (is_over(tab) || driver.cancelled || loop_now() >= driver.deadline)
+		if (is_over(tab) || driver.cancelled ||
+		    loop_now() >= driver.deadline)
 			break;
-		if ((top = frame_refresh(tab)) != NULL && frame_call(top, "quiet", json_object()) != NULL && activity == tab->activity &&
+		if ((top = frame_refresh(tab)) != NULL &&
+		    frame_call(top, "quiet", json_object()) != NULL &&
+		    activity == tab->activity &&
 		    loading_until(tab) <= loop_now())
 			break;
 		fail_clear();
@@ -83,7 +88,8 @@ settle_show(struct tab *tab, unsigned int documents)
 	if (tab->documents == documents || is_over(tab))
 		return 0;
 	if (!tab->failed && tab->status != 0)
-		json_object_set_new(driver.members, "status", json_integer(tab->status));
+		json_object_set_new(
+		    driver.members, "status", json_integer(tab->status));
 	if (!tab->failed && call_flag(&driver.call, ARG_SNAPSHOT, true))
 		snapshot_page();
 	return 0;

@@ -32,7 +32,8 @@ tab_index(const struct tab *tab)
 	const struct tab *t;
 	int index = 0;
 
-	for (t = TAILQ_FIRST(&driver.tabs); t != NULL && t != tab; t = TAILQ_NEXT(t, entry))
+	for (t = TAILQ_FIRST(&driver.tabs); t != NULL && t != tab;
+	     t = TAILQ_NEXT(t, entry))
 		index += !t->closed;
 	return index;
 }
@@ -47,13 +48,15 @@ static void
 on_attached(struct session *parent, json_t *params)
 {
 	struct session *s = xcalloc(1, sizeof(*s));
-	struct tab *tab = parent == NULL ? xcalloc(1, sizeof(*tab)) : parent->tab;
+	struct tab *tab =
+	    parent == NULL ? xcalloc(1, sizeof(*tab)) : parent->tab;
 
 	strlcpy(s->id, jsonx_str(params, "sessionId"), sizeof(s->id));
 	s->tab = tab;
 	TAILQ_INSERT_TAIL(&driver.sessions, s, entry);
 	if (parent == NULL) {
-		strlcpy(tab->id, jsonx_str(params, "targetInfo.targetId"), sizeof(tab->id));
+		strlcpy(tab->id, jsonx_str(params, "targetInfo.targetId"),
+		    sizeof(tab->id));
 		tab->session = s;
 		tab->born = driver.calls;
 		TAILQ_INIT(&tab->frames);
@@ -61,7 +64,8 @@ on_attached(struct session *parent, json_t *params)
 		TAILQ_INSERT_TAIL(&driver.tabs, tab, entry);
 		if (*jsonx_str(params, "targetInfo.openerId") != '\0') {
 			tab->requested = loop_now();
-			event_add(json_pack("{ss si}", "type", "popup", "tab", tab_index(tab)));
+			event_add(json_pack(
+			    "{ss si}", "type", "popup", "tab", tab_index(tab)));
 		}
 	}
 	tab->activity++;
@@ -76,8 +80,10 @@ on_detached(struct session *from, json_t *params)
 
 	if (gone == NULL)
 		return;
-	if (gone == gone->tab->session && !gone->tab->crashed && driver.call.tool != TOOL_TAB_CLOSE)
-		event_add(json_pack("{ss si}", "type", "tab_closed", "tab", tab_index(gone->tab)));
+	if (gone == gone->tab->session && !gone->tab->crashed &&
+	    driver.call.tool != TOOL_TAB_CLOSE)
+		event_add(json_pack("{ss si}", "type", "tab_closed", "tab",
+		    tab_index(gone->tab)));
 	gone->tab->closed |= gone == gone->tab->session;
 	TAILQ_FOREACH(s, &driver.sessions, entry)
 		if (s == gone || s->tab->closed)
@@ -120,7 +126,8 @@ on_parsed(struct session *s, json_t *params)
 static void
 report_navigation(const struct tab *tab, const char *url)
 {
-	json_t *event = json_pack("{ss so}", "type", "navigation", "url", brief(url));
+	json_t *event =
+	    json_pack("{ss so}", "type", "navigation", "url", brief(url));
 
 	if (tab != driver.tab)
 		json_object_set_new(event, "tab", json_integer(tab_index(tab)));
@@ -132,7 +139,8 @@ report_navigation(const struct tab *tab, const char *url)
 static void
 on_navigated(struct session *s, json_t *params)
 {
-	const char *unreachable = jsonx_str(params, "frame.unreachableUrl"), *url = jsonx_str(params, "frame.url");
+	const char *unreachable = jsonx_str(params, "frame.unreachableUrl"),
+		   *url = jsonx_str(params, "frame.url");
 	struct tab *tab = s->tab;
 
 	if (!STREQ(jsonx_str(params, "frame.id"), tab->id))
@@ -166,10 +174,12 @@ on_dialog(struct session *s, json_t *params)
 	struct tab *tab = s->tab;
 
 	json_decref(tab->dialog);
-	tab->dialog = json_pack("{ss ss so si}", "type", "dialog", "kind", jsonx_str(params, "type"),
-	    "message", brief(jsonx_str(params, "message")), "tab", tab_index(tab));
+	tab->dialog = json_pack("{ss ss so si}", "type", "dialog", "kind",
+	    jsonx_str(params, "type"), "message",
+	    brief(jsonx_str(params, "message")), "tab", tab_index(tab));
 	if (*jsonx_str(params, "defaultPrompt") != '\0')
-		json_object_set_new(tab->dialog, "default", brief(jsonx_str(params, "defaultPrompt")));
+		json_object_set_new(tab->dialog, "default",
+		    brief(jsonx_str(params, "defaultPrompt")));
 	event_add(json_incref(tab->dialog));
 }
 
@@ -185,7 +195,8 @@ on_chooser(struct session *s, json_t *params)
 {
 	json_decref(s->tab->chooser);
 	s->tab->chooser = json_incref(params);
-	event_add(json_pack("{ss ss}", "type", "file_chooser", "message", "Answer it with upload_file, without a target."));
+	event_add(json_pack("{ss ss}", "type", "file_chooser", "message",
+	    "Answer it with upload_file, without a target."));
 }
 
 enum from { ANYWHERE, A_SESSION, THE_TOP_FRAME };
@@ -214,14 +225,19 @@ static const struct {
 void
 tab_event(const char *text)
 {
-	json_t *event = jsonx_parse(text, strlen(text)), *params = jsonx_get(event, "params");
+	json_t *event = jsonx_parse(text, strlen(text)),
+	       *params = jsonx_get(event, "params");
 	struct session *s = session_find(jsonx_str(event, "sessionId"));
 	const char *method = jsonx_str(event, "method");
 	size_t i;
 
 	for (i = 0; i < nitems(events); i++) {
-		if (!STREQ(method, events[i].method) || (s == NULL && (events[i].from != ANYWHERE || jsonx_get(event, "sessionId"))) ||
-		    (events[i].from == THE_TOP_FRAME && !STREQ(jsonx_str(params, "frameId"), s->tab->id)))
+		if (!STREQ(method, events[i].method) ||
+		    (s == NULL &&
+			(events[i].from != ANYWHERE ||
+			    jsonx_get(event, "sessionId"))) ||
+		    (events[i].from == THE_TOP_FRAME &&
+			!STREQ(jsonx_str(params, "frameId"), s->tab->id)))
 			continue;
 		if (s != NULL)
 			s->tab->activity++;
@@ -251,7 +267,8 @@ tab_open(void)
 	return NULL;
 }
 
-/* The page knows its title at once; the browser answers whatever the page does. */
+/* The page knows its title at once; the browser answers whatever the page does.
+ */
 json_t *
 tab_where(struct tab *tab)
 {
@@ -259,12 +276,16 @@ tab_where(struct tab *tab)
 	json_t *info = NULL;
 	const char *url;
 
-	if (top != NULL && top->context != 0 && tab->dialog == NULL && !tab->loading && !tab->failed && !tab->session->stuck)
+	if (top != NULL && top->context != 0 && tab->dialog == NULL &&
+	    !tab->loading && !tab->failed && !tab->session->stuck)
 		info = frame_call(top, "where", json_object());
 	if (info == NULL)
-		info = jsonx_get(link_call(tab->session, CMD_TARGET_INFO, ""), "targetInfo");
+		info = jsonx_get(
+		    link_call(tab->session, CMD_TARGET_INFO, ""), "targetInfo");
 	url = jsonx_str(info, "url");
-	return keep(json_pack("{so so}", "url", json_sprintf("%.*s", (int)text_prefix(url, 2000), url), "title", brief(jsonx_str(info, "title"))));
+	return keep(json_pack("{so so}", "url",
+	    json_sprintf("%.*s", (int)text_prefix(url, 2000), url), "title",
+	    brief(jsonx_str(info, "title"))));
 }
 
 /* Frees what has closed.  If that is the current tab, its neighbour follows. */
@@ -274,7 +295,8 @@ tab_sweep(void)
 	struct session *s, *next_session;
 	struct tab *tab, *next;
 
-	while (driver.tab != NULL && driver.tab->crashed && !driver.tab->closed && link_wait(NEVER) == 0)
+	while (driver.tab != NULL && driver.tab->crashed &&
+	    !driver.tab->closed && link_wait(NEVER) == 0)
 		continue;
 	if (driver.tab == NULL || driver.tab->closed)
 		driver.tab = tab_at(MAXIMUM(0, tab_index(driver.tab) - 1));

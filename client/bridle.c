@@ -10,9 +10,11 @@ option(char **argv, int *i, const char *name, const char **value)
 {
 	size_t len = strlen(name);
 
-	if (strncmp(argv[*i], name, len) != 0 || (argv[*i][len] != '\0' && argv[*i][len] != '='))
+	if (strncmp(argv[*i], name, len) != 0 ||
+	    (argv[*i][len] != '\0' && argv[*i][len] != '='))
 		return false;
-	if ((*value = argv[*i][len] == '=' ? argv[*i] + len + 1 : argv[++*i]) == NULL)
+	if ((*value = argv[*i][len] == '=' ? argv[*i] + len + 1 : argv[++*i]) ==
+	    NULL)
 		fatal(EXIT_USAGE, "%s needs a value", name);
 	return true;
 }
@@ -32,9 +34,12 @@ take_options(int argc, char **argv)
 			options.help = true;
 		else if (option(argv, &i, "--allow", &allow))
 			options.allows[options.nallows++] = allow;
-		else if (!option(argv, &i, "-f", &options.conf) && !option(argv, &i, "--session", &options.session) &&
-		    !option(argv, &i, "--dialect", &options.dialect) && !option(argv, &i, "--tools", &set) &&
-		    !option(argv, &i, "--output", &options.output) && !option(argv, &i, "-o", &options.output))
+		else if (!option(argv, &i, "-f", &options.conf) &&
+		    !option(argv, &i, "--session", &options.session) &&
+		    !option(argv, &i, "--dialect", &options.dialect) &&
+		    !option(argv, &i, "--tools", &set) &&
+		    !option(argv, &i, "--output", &options.output) &&
+		    !option(argv, &i, "-o", &options.output))
 			argv[kept++] = argv[i];
 	}
 	while (i <= argc)
@@ -64,7 +69,10 @@ run(char **argv)
 	}
 	if (STREQ(argv[0], "mcp")) {
 		if (argv[1] != NULL || options.session != NULL)
-			fatal(EXIT_USAGE, "usage: bridle mcp [-f CONF] [--allow HOST:PORT]... [--dialect NAME] [--tools core|all]");
+			fatal(EXIT_USAGE,
+			    "usage: bridle mcp [-f CONF] [--allow "
+			    "HOST:PORT]... [--dialect NAME] [--tools "
+			    "core|all]");
 		return stdio_serve();
 	}
 	if ((tool = verb_find(argv[0])) == -1)

@@ -22,7 +22,8 @@ connect_close(struct conn *c)
 json_t *
 connect_request(struct conn *c, const char *method, json_t *params)
 {
-	json_t *message = json_pack("{ss ss ss so}", "jsonrpc", "2.0", "id", "bridle", "method", method, "params", params);
+	json_t *message = json_pack("{ss ss ss so}", "jsonrpc", "2.0", "id",
+	    "bridle", "method", method, "params", params);
 	struct buf *out = buf_new(SIZE_MAX);
 	const char *end = NULL;
 	size_t seen = 0;
@@ -32,7 +33,8 @@ connect_request(struct conn *c, const char *method, json_t *params)
 	json_decref(message);
 	buf_write(out, c->fd);
 	buf_free(out);
-	while ((end = memchr(buf_data(c->in) + seen, '\n', buf_len(c->in) - seen)) == NULL) {
+	while ((end = memchr(buf_data(c->in) + seen, '\n',
+		    buf_len(c->in) - seen)) == NULL) {
 		seen = buf_len(c->in);
 		if (buf_read(c->in, c->fd) <= 0)
 			return NULL;
@@ -50,7 +52,10 @@ connect_greet(struct conn *c, int fd, bool cli)
 
 	c->fd = fd;
 	c->in = buf_new(MSG_LARGE);
-	response = connect_request(c, "bridle/options", json_pack("{so sb}", "dialect", jsonx_text(options.dialect ? options.dialect : ""), "cli", cli));
+	response = connect_request(c, "bridle/options",
+	    json_pack("{so sb}", "dialect",
+		jsonx_text(options.dialect ? options.dialect : ""), "cli",
+		cli));
 	if (jsonx_get(response, "error") != NULL)
 		fatal(EXIT_USAGE, "%s", jsonx_str(response, "error.message"));
 	json_decref(response);
@@ -70,19 +75,26 @@ connect_service(struct conn *c, bool cli)
 	if (path == NULL && access(path = PATH_SYSTEM_SOCKET, F_OK) == -1)
 		return false;
 	if (options.conf != NULL || options.nallows > 0)
-		fatal(EXIT_USAGE, "-f and --allow are refused: the service at %s has its operator's policy", path);
+		fatal(EXIT_USAGE,
+		    "-f and --allow are refused: the service at %s has its "
+		    "operator's policy",
+		    path);
 	errno = ENAMETOOLONG;
-	if (strlcpy(sun.sun_path, path, sizeof(sun.sun_path)) >= sizeof(sun.sun_path) ||
-	    (fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) == -1 || connect(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1)
+	if (strlcpy(sun.sun_path, path, sizeof(sun.sun_path)) >=
+		sizeof(sun.sun_path) ||
+	    (fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) == -1 ||
+	    connect(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1)
 		log_warn("no service at %s: %m; start bridled", path);
 	else if (connect_greet(c, fd, cli) == -1)
-		log_warn("the service at %s closed the connection; see its log", path);
+		log_warn("the service at %s closed the connection; see its log",
+		    path);
 	return true;
 }
 
 /* Starts one of our programs with -f and --allow.  from becomes its to. */
 static pid_t
-connect_spawn(const char *path, const char *const *flags, bool configure, int from, int to)
+connect_spawn(const char *path, const char *const *flags, bool configure,
+    int from, int to)
 {
 	const char **argv = xcalloc(2 * options.nallows + 8, sizeof(*argv));
 	size_t i, n = 0;
@@ -100,9 +112,11 @@ connect_spawn(const char *path, const char *const *flags, bool configure, int fr
 	}
 	for (i = 0; configure && i < options.nallows; i++)
 		argv[n++] = xasprintf("-oAllow %s", options.allows[i]);
-	/* An instance outlives us, and must not hold our caller's pipes open. */
+	/* An instance outlives us, and must not hold our caller's pipes open.
+	 */
 	from = fcntl(from, F_DUPFD, FD_PARENT + 1);
-	if (dup2(open("/dev/null", O_RDWR), STDIN_FILENO) != -1 && dup2(STDIN_FILENO, STDOUT_FILENO) != -1 && dup2(from, to) != -1) {
+	if (dup2(open("/dev/null", O_RDWR), STDIN_FILENO) != -1 &&
+	    dup2(STDIN_FILENO, STDOUT_FILENO) != -1 && dup2(from, to) != -1) {
 		closefrom(MAXIMUM(to, STDERR_FILENO) + 1);
 		execv(path, (char **)argv);
 	}
@@ -114,7 +128,10 @@ connect_wait(pid_t pid)
 {
 	int status;
 
-	return pid == -1 || waitpid(pid, &status, 0) == -1 || !WIFEXITED(status) ? EXIT_NO_SERVICE : WEXITSTATUS(status);
+	return pid == -1 || waitpid(pid, &status, 0) == -1 ||
+		!WIFEXITED(status) ?
+	    EXIT_NO_SERVICE :
+	    WEXITSTATUS(status);
 }
 
 /* For "bridle mcp".  Returns an exit status. */
@@ -130,11 +147,13 @@ connect_private(struct conn *c)
 		return c->fd == -1 ? EXIT_NO_SERVICE : EXIT_DONE;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) == -1)
 		fatal(EXIT_FAILED, "socketpair: %m");
-	pid = connect_spawn(bridled = paths_program("bridled", SBINDIR), (const char *[]){ "-i", NULL }, true, pair[1], STDIN_FILENO);
+	pid = connect_spawn(bridled = paths_program("bridled", SBINDIR),
+	    (const char *[]){ "-i", NULL }, true, pair[1], STDIN_FILENO);
 	free(bridled);
 	close(pair[1]);
 	if (connect_greet(c, pair[0], false) == -1)
-		return connect_wait(pid) == EXIT_USAGE ? EXIT_USAGE : EXIT_NO_SERVICE;
+		return connect_wait(pid) == EXIT_USAGE ? EXIT_USAGE :
+							 EXIT_NO_SERVICE;
 	c->instance = pid;
 	return EXIT_DONE;
 }
@@ -155,20 +174,26 @@ connect_socket(int run, const char *name)
 static int
 connect_start(int run)
 {
-	int log = openat(run, "log", O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0600), status;
+	int log = openat(run, "log",
+		O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0600),
+	    status;
 	char *bridled = paths_program("bridled", SBINDIR);
 	struct buf *said = buf_new(SIZE_MAX);
 	off_t start = lseek(log, 0, SEEK_END);
 
 	if (log == -1)
-		fatal(EXIT_USAGE, "cannot write in %s/run: %m", paths_data(false));
-	status = connect_wait(connect_spawn(bridled, (const char *[]){ "-p", NULL }, false, log, STDERR_FILENO));
-	if (status != EXIT_DONE && lseek(log, start, SEEK_SET) != -1 && buf_read(said, log) > 0)
+		fatal(EXIT_USAGE, "cannot write in %s/run: %m",
+		    paths_data(false));
+	status = connect_wait(connect_spawn(bridled,
+	    (const char *[]){ "-p", NULL }, false, log, STDERR_FILENO));
+	if (status != EXIT_DONE && lseek(log, start, SEEK_SET) != -1 &&
+	    buf_read(said, log) > 0)
 		buf_write(said, STDERR_FILENO);
 	buf_free(said);
 	free(bridled);
 	close(log);
-	return status == EXIT_DONE || status == EXIT_USAGE ? status : EXIT_NO_SERVICE;
+	return status == EXIT_DONE || status == EXIT_USAGE ? status :
+							     EXIT_NO_SERVICE;
 }
 
 /* In personal mode we are the operator, and may set a session's policy. */
@@ -178,13 +203,16 @@ connect_configure(int run)
 	char *loader = paths_program("bridle-policy", PKGLIBEXECDIR);
 	int control = connect_socket(run, PATH_CONTROL), status;
 
-	status = connect_wait(connect_spawn(loader, (const char *[]){ "-mpersonal", "-s", options.session, NULL }, true, control, FD_PARENT));
+	status = connect_wait(connect_spawn(loader,
+	    (const char *[]){ "-mpersonal", "-s", options.session, NULL }, true,
+	    control, FD_PARENT));
 	close(control);
 	free(loader);
 	return status;
 }
 
-/* For a verb.  Returns an exit status; unless it may start one, fd can be -1. */
+/* For a verb.  Returns an exit status; unless it may start one, fd can be -1.
+ */
 int
 connect_shared(struct conn *c, bool start)
 {
@@ -196,11 +224,21 @@ connect_shared(struct conn *c, bool start)
 		return c->fd == -1 ? EXIT_NO_SERVICE : EXIT_DONE;
 	path = xasprintf("%s/run", data = paths_data(false));
 	if ((run = paths_open_dir(path, 0700)) == -1)
-		fatal(EXIT_USAGE, "%s: %m; BRIDLE_DATA_DIR must name a directory that you can write", path);
+		fatal(EXIT_USAGE,
+		    "%s: %m; BRIDLE_DATA_DIR must name a directory that you "
+		    "can write",
+		    path);
 	/* Another verb may be starting one, or the last one just leaving. */
-	for (attempt = 0; status == EXIT_DONE && ((fd = connect_socket(run, PATH_AGENT)) == -1 || connect_greet(c, fd, true) == -1) && start; attempt++) {
+	for (attempt = 0; status == EXIT_DONE &&
+	     ((fd = connect_socket(run, PATH_AGENT)) == -1 ||
+		 connect_greet(c, fd, true) == -1) &&
+	     start;
+	     attempt++) {
 		if (attempt == START_ATTEMPTS)
-			fatal(EXIT_NO_SERVICE, "the instance in %s does not answer; see the log there", path);
+			fatal(EXIT_NO_SERVICE,
+			    "the instance in %s does not answer; see the log "
+			    "there",
+			    path);
 		poll(NULL, 0, attempt > 0 ? START_PAUSE_MS : 0);
 		status = connect_start(run);
 	}

@@ -26,12 +26,18 @@ help_synopsis(FILE *f, const char *prefix, enum tool tool)
 			buf_adds(b, " TARGET VALUE [TARGET VALUE]...");
 		} else if (p->flags & P_POSITIONAL) {
 			buf_adds(b, p->flags & P_REQUIRED ? " " : " [");
-			help_upper(b, p->arg == ARG_FILE_PATHS ? "file" : args[p->arg].name);
-			buf_adds(b, p->flags & P_REQUIRED ? "" : args[p->arg].kind == KIND_LIST ? "]..." : "]");
+			help_upper(b,
+			    p->arg == ARG_FILE_PATHS ? "file" :
+						       args[p->arg].name);
+			buf_adds(b,
+			    p->flags & P_REQUIRED              ? "" :
+				args[p->arg].kind == KIND_LIST ? "]..." :
+								 "]");
 		}
 	}
 	if (tool == TOOL_SCREENSHOT || tool == TOOL_READ_DOWNLOAD)
-		buf_adds(b, tool == TOOL_SCREENSHOT ? " [PATH]" : " [--output FILE]");
+		buf_adds(b,
+		    tool == TOOL_SCREENSHOT ? " [PATH]" : " [--output FILE]");
 	fprintf(f, "%s%s%s", prefix, verb, buf_data(b));
 	buf_free(b);
 	free(verb);
@@ -43,10 +49,13 @@ help_general(FILE *f)
 	enum zone zone;
 	size_t i;
 
-	fputs("usage: bridle mcp [-f CONF] [--allow HOST:PORT]... [--dialect NAME]\n"
-	      "       bridle VERB [ARGUMENT]... [--force] [--json] [--session NAME]\n"
+	fputs("usage: bridle mcp [-f CONF] [--allow HOST:PORT]... [--dialect "
+	      "NAME]\n"
+	      "       bridle VERB [ARGUMENT]... [--force] [--json] [--session "
+	      "NAME]\n"
 	      "                   [-f CONF] [--allow HOST:PORT]...\n"
-	      "       bridle VERB --help\n", f);
+	      "       bridle VERB --help\n",
+	    f);
 	for (zone = ZONE_GREEN; zone <= ZONE_ORANGE; zone++) {
 		fprintf(f, "\n%s:", zones[zone]);
 		for (i = 0; i < TOOL_COUNT; i++)
@@ -54,14 +63,21 @@ help_general(FILE *f)
 				help_synopsis(f, "\n  ", (enum tool)i);
 		fputc('\n', f);
 	}
-	fputs("\nAn action can turn red by its target or its effect; then it needs --force.\n"
-	      "Exit status: 0 done, 1 refused, 2 wrong usage, 3 failed, 4 no service.\n", f);
+	fputs("\nAn action can turn red by its target or its effect; then it "
+	      "needs --force.\n"
+	      "Exit status: 0 done, 1 refused, 2 wrong usage, 3 failed, 4 no "
+	      "service.\n",
+	    f);
 }
 
 static const char *
 help_type(enum arg arg)
 {
-	static const char *const types[] = { [KIND_FLAG] = "flag", [KIND_NUMBER] = "number", [KIND_MS] = "number", [KIND_LIST] = "list", [KIND_OBJECTS] = "objects" };
+	static const char *const types[] = { [KIND_FLAG] = "flag",
+		[KIND_NUMBER] = "number",
+		[KIND_MS] = "number",
+		[KIND_LIST] = "list",
+		[KIND_OBJECTS] = "objects" };
 
 	return types[args[arg].kind] != NULL ? types[args[arg].kind] : "text";
 }
@@ -72,7 +88,9 @@ help_meaning(const struct param *p)
 	if (p->help != NULL)
 		printf("%s.%s", p->help, p->choices ? " " : "");
 	if (p->choices != NULL)
-		printf("%s: %s.", args[p->arg].kind == KIND_OBJECTS ? "Members" : "Values", p->choices);
+		printf("%s: %s.",
+		    args[p->arg].kind == KIND_OBJECTS ? "Members" : "Values",
+		    p->choices);
 }
 
 void
@@ -82,11 +100,14 @@ help_tool(enum tool tool)
 	char *option;
 
 	help_synopsis(stdout, "usage: bridle ", tool);
-	printf("\n\n%s\nZone: %s.\n\n", specs[tool].description, zones[tools[tool].zone]);
+	printf("\n\n%s\nZone: %s.\n\n", specs[tool].description,
+	    zones[tools[tool].zone]);
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++) {
 		if ((p->flags & P_HIDDEN) || p->arg == ARG_FILE_PATHS)
 			continue;
-		printf("  --%-18s %-8s", option = verb_spelling(args[p->arg].name), help_type(p->arg));
+		printf("  --%-18s %-8s",
+		    option = verb_spelling(args[p->arg].name),
+		    help_type(p->arg));
 		help_meaning(p);
 		putchar('\n');
 		free(option);
@@ -99,18 +120,26 @@ help_reference(void)
 	const struct param *p;
 	size_t i;
 
-	puts("# Tools\n\n<!-- Written by \"bridle help reference\" from common/tools.def. -->\n\n"
-	     "Every tool also takes `session`, and `ref` or `selector` in place of `target`. On the command line, an\n"
-	     "argument such as `fullPage` is the option `--full-page`, and `--no-snapshot` sets a flag to false.\n"
+	puts("# Tools\n\n<!-- Written by \"bridle help reference\" from "
+	     "common/tools.def. -->\n\n"
+	     "Every tool also takes `session`, and `ref` or `selector` in "
+	     "place of `target`. On the command line, an\n"
+	     "argument such as `fullPage` is the option `--full-page`, and "
+	     "`--no-snapshot` sets a flag to false.\n"
 	     "[Replies](replies.md) describes targets, results and errors.");
 	for (i = 0; i < TOOL_COUNT; i++) {
-		printf("\n## %s\n\n%s Zone: %s.\n\n", tools[i].name, specs[i].description, zones[tools[i].zone]);
+		printf("\n## %s\n\n%s Zone: %s.\n\n", tools[i].name,
+		    specs[i].description, zones[tools[i].zone]);
 		help_synopsis(stdout, "    bridle ", (enum tool)i);
-		puts(specs[i].params->arg == ARG_NONE ? "" : "\n\n| Argument | Type | |\n|---|---|---|");
+		puts(specs[i].params->arg == ARG_NONE ?
+			"" :
+			"\n\n| Argument | Type | |\n|---|---|---|");
 		for (p = specs[i].params; p->arg != ARG_NONE; p++) {
 			if (p->flags & P_HIDDEN)
 				continue;
-			printf("| `%s` | %s%s | ", args[p->arg].name, help_type(p->arg), p->flags & P_REQUIRED ? ", required" : "");
+			printf("| `%s` | %s%s | ", args[p->arg].name,
+			    help_type(p->arg),
+			    p->flags & P_REQUIRED ? ", required" : "");
 			help_meaning(p);
 			puts(" |");
 		}

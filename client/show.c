@@ -4,7 +4,9 @@
 #include "client/client.h"
 #include "client/term.h"
 
-#define IN_HEADLINE "success tool zone rule error message howToRun element chose url title text data cursor"
+#define IN_HEADLINE                                                        \
+	"success tool zone rule error message howToRun element chose url " \
+	"title text data cursor"
 
 static void
 show_event(FILE *f, json_t *event)
@@ -12,7 +14,8 @@ show_event(FILE *f, json_t *event)
 	const char *type = jsonx_str(event, "type");
 
 	if (STREQ(type, "refused"))
-		term_line(f, "  refused (%s): %s %s", jsonx_str(event, "rule"), jsonx_str(event, "message"), jsonx_str(event, "howToRun"));
+		term_line(f, "  refused (%s): %s %s", jsonx_str(event, "rule"),
+		    jsonx_str(event, "message"), jsonx_str(event, "howToRun"));
 	else if (!STREQ(type, "navigation") || json_object_size(event) > 2)
 		term_json(f, "  event: ", event);
 }
@@ -26,7 +29,8 @@ show_members(FILE *f, json_t *head)
 	size_t i;
 
 	json_object_foreach(head, name, value) {
-		snprintf(prefix, sizeof(prefix), "  %s: ", text_only(name, TEXT_ALNUM, 32) ? name : "?");
+		snprintf(prefix, sizeof(prefix),
+		    "  %s: ", text_only(name, TEXT_ALNUM, 32) ? name : "?");
 		if (text_has_word(IN_HEADLINE, name))
 			continue;
 		if (json_is_string(value))
@@ -34,8 +38,12 @@ show_members(FILE *f, json_t *head)
 		else if (!json_is_object(json_array_get(value, 0)))
 			term_json(f, prefix, value);
 		json_array_foreach(value, i, item) {
-			/* A refusal that is the headline's own is not said twice. */
-			if (STREQ(name, "events") && (!STREQ(jsonx_str(item, "type"), "refused") || strstr(jsonx_str(head, "message"), jsonx_str(item, "message")) == NULL))
+			/* A refusal that is the headline's own is not said
+			 * twice. */
+			if (STREQ(name, "events") &&
+			    (!STREQ(jsonx_str(item, "type"), "refused") ||
+				strstr(jsonx_str(head, "message"),
+				    jsonx_str(item, "message")) == NULL))
 				show_event(f, item);
 			else if (!STREQ(name, "events") && json_is_object(item))
 				term_json(f, prefix, item);
@@ -63,11 +71,14 @@ static void
 show_success(json_t *head)
 {
 	FILE *f = jsonx_get(head, "data") != NULL ? stderr : stdout;
-	const char *element = jsonx_str(head, "element"), *title = jsonx_str(head, "title");
+	const char *element = jsonx_str(head, "element"),
+		   *title = jsonx_str(head, "title");
 
-	term_line(f, "%s: done (%s)%s%s", jsonx_str(head, "tool"), jsonx_str(head, "zone"), *element ? " on " : "", element);
+	term_line(f, "%s: done (%s)%s%s", jsonx_str(head, "tool"),
+	    jsonx_str(head, "zone"), *element ? " on " : "", element);
 	if (*jsonx_str(head, "url") != '\0')
-		term_line(f, *title ? "  page: %s \"%s\"" : "  page: %s%s", jsonx_str(head, "url"), title);
+		term_line(f, *title ? "  page: %s \"%s\"" : "  page: %s%s",
+		    jsonx_str(head, "url"), title);
 	show_members(f, head);
 	if (jsonx_get(head, "data") != NULL)
 		show_data(jsonx_get(head, "data"));
@@ -91,12 +102,17 @@ show_result(json_t *head)
 		return EXIT_DONE;
 	}
 	if (*error != '\0') {
-		term_line(stderr, "bridle: %s failed (%s): %s", jsonx_str(head, "tool"), error, jsonx_str(head, "message"));
+		term_line(stderr, "bridle: %s failed (%s): %s",
+		    jsonx_str(head, "tool"), error, jsonx_str(head, "message"));
 	} else {
-		term_line(stderr, "bridle: %s refused (%s, %s): %s", jsonx_str(head, "tool"), jsonx_str(head, "zone"), jsonx_str(head, "rule"), jsonx_str(head, "message"));
+		term_line(stderr, "bridle: %s refused (%s, %s): %s",
+		    jsonx_str(head, "tool"), jsonx_str(head, "zone"),
+		    jsonx_str(head, "rule"), jsonx_str(head, "message"));
 		term_line(stderr, "  %s", jsonx_str(head, "howToRun"));
 	}
 	if (!options.json)
 		show_members(stderr, head);
-	return *error == '\0' ? EXIT_REFUSED : STREQ(error, "invalid_arguments") ? EXIT_USAGE : EXIT_FAILED;
+	return *error == '\0'                 ? EXIT_REFUSED :
+	    STREQ(error, "invalid_arguments") ? EXIT_USAGE :
+						EXIT_FAILED;
 }

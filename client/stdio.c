@@ -10,7 +10,9 @@
 #include "client/client.h"
 
 #define RESPONSE_START "{\"jsonrpc\":\"2.0\",\"id\":"
-#define LOST "Bridle's processes ended unexpectedly. Its pages are gone; the next call starts a new browser."
+#define LOST                                                                   \
+	"Bridle's processes ended unexpectedly. Its pages are gone; the next " \
+	"call starts a new browser."
 
 static struct conn conn;
 static struct buf *from_caller, *to_front, *to_caller;
@@ -21,15 +23,22 @@ static bool input_ended, skipping;
 static void
 answer_lost(json_t *request, const char *why)
 {
-	json_t *head = json_pack("{sb ss ss ss ss}", "success", false, "tool", jsonx_str(request, "tool"), "zone", "green", "error", "session_lost", "message", why);
-	json_t *response = json_pack("{ss sO}", "jsonrpc", "2.0", "id", jsonx_get(request, "id"));
+	json_t *head = json_pack("{sb ss ss ss ss}", "success", false, "tool",
+	    jsonx_str(request, "tool"), "zone", "green", "error",
+	    "session_lost", "message", why);
+	json_t *response = json_pack(
+	    "{ss sO}", "jsonrpc", "2.0", "id", jsonx_get(request, "id"));
 	struct buf *line = buf_new(SIZE_MAX);
 
 	jsonx_dump(line, head);
 	if (*jsonx_str(request, "tool") == '\0')
-		json_object_set_new(response, "error", json_pack("{si ss}", "code", -32603, "message", why));
+		json_object_set_new(response, "error",
+		    json_pack("{si ss}", "code", -32603, "message", why));
 	else
-		json_object_set_new(response, "result", json_pack("{s[{ss ss}] sb ss}", "content", "type", "text", "text", buf_data(line), "isError", true, "resultType", "complete"));
+		json_object_set_new(response, "result",
+		    json_pack("{s[{ss ss}] sb ss}", "content", "type", "text",
+			"text", buf_data(line), "isError", true, "resultType",
+			"complete"));
 	jsonx_dump(to_caller, response);
 	buf_addc(to_caller, '\n');
 	json_decref(head);
@@ -43,7 +52,8 @@ forget(json_t *id)
 	size_t i;
 
 	for (i = json_array_size(open_requests); i-- > 0;)
-		if (json_equal(jsonx_get(json_array_get(open_requests, i), "id"), id))
+		if (json_equal(
+			jsonx_get(json_array_get(open_requests, i), "id"), id))
 			json_array_remove(open_requests, i);
 }
 
@@ -67,19 +77,27 @@ disconnect(void)
 static void
 pass_to_front(const char *line, size_t len)
 {
-	json_t *message = jsonx_parse_request(line, len), *id = jsonx_get(message, "id"), *request = NULL;
+	json_t *message = jsonx_parse_request(line, len),
+	       *id = jsonx_get(message, "id"), *request = NULL;
 	const char *method = jsonx_str(message, "method");
 
 	if (STREQ(method, "notifications/cancelled"))
 		forget(jsonx_get(message, "params.requestId"));
 	else if (*method != '\0' && (json_is_string(id) || json_is_number(id)))
-		request = json_pack("{sO ss}", "id", id, "tool", STREQ(method, "tools/call") ? jsonx_str(message, "params.name") : "");
+		request = json_pack("{sO ss}", "id", id, "tool",
+		    STREQ(method, "tools/call") ?
+			jsonx_str(message, "params.name") :
+			"");
 	if (untold && *jsonx_str(request, "tool") != '\0') {
 		untold = false;
 		answer_lost(request, LOST);
-	} else if (conn.fd == -1 && (connect_private(&conn) != EXIT_DONE || fcntl(conn.fd, F_SETFL, O_NONBLOCK) == -1)) {
+	} else if (conn.fd == -1 &&
+	    (connect_private(&conn) != EXIT_DONE ||
+		fcntl(conn.fd, F_SETFL, O_NONBLOCK) == -1)) {
 		if (request != NULL)
-			answer_lost(request, "Bridle cannot be reached or started again; see its standard error.");
+			answer_lost(request,
+			    "Bridle cannot be reached or started again; see "
+			    "its standard error.");
 	} else {
 		json_array_append(open_requests, request);
 		buf_add(to_front, line, len);
@@ -95,7 +113,8 @@ pass_to_caller(const char *line, size_t len)
 	json_t *id;
 
 	if (STARTS(line, RESPONSE_START)) {
-		forget(id = json_loadb(line + start, len - start, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL));
+		forget(id = json_loadb(line + start, len - start,
+			   JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL));
 		json_decref(id);
 	}
 	buf_add(to_caller, line, len);
@@ -109,7 +128,9 @@ read_lines(struct buf *b, int fd, void (*pass)(const char *, size_t))
 	ssize_t n = buf_read(b, fd);
 	const char *end;
 
-	for (; (end = memchr(buf_data(b) + seen, '\n', buf_len(b) - seen)) != NULL; seen = 0) {
+	for (; (end = memchr(buf_data(b) + seen, '\n', buf_len(b) - seen)) !=
+	     NULL;
+	     seen = 0) {
 		len = (size_t)(end - buf_data(b)) + 1;
 		pass(buf_take(b, len), len);
 	}
@@ -128,10 +149,12 @@ pass_unless_skipping(const char *line, size_t len)
 static void
 read_caller(void)
 {
-	input_ended = read_lines(from_caller, STDIN_FILENO, pass_unless_skipping) <= 0;
+	input_ended =
+	    read_lines(from_caller, STDIN_FILENO, pass_unless_skipping) <= 0;
 	if (buf_len(from_caller) > (input_ended ? 0 : JSONX_REQUEST_MAX)) {
 		buf_addc(from_caller, '\n');
-		pass_unless_skipping(buf_data(from_caller), buf_len(from_caller));
+		pass_unless_skipping(
+		    buf_data(from_caller), buf_len(from_caller));
 		buf_reset(from_caller);
 		skipping = true;
 	}
@@ -151,16 +174,26 @@ stdio_serve(void)
 	to_caller = buf_new(SIZE_MAX);
 	open_requests = json_array();
 	while (!input_ended || conn.fd != -1 || buf_len(to_caller) > 0) {
-		pfd[0] = (struct pollfd){ input_ended || buf_len(to_front) > 0 ? -1 : STDIN_FILENO, POLLIN, 0 };
-		pfd[1] = (struct pollfd){ conn.fd, (short)((buf_len(to_caller) > 0 ? 0 : POLLIN) | (buf_len(to_front) > 0 ? POLLOUT : 0)), 0 };
-		pfd[2] = (struct pollfd){ STDOUT_FILENO, buf_len(to_caller) > 0 ? POLLOUT : 0, 0 };
-		if (poll(pfd, nitems(pfd), -1) == -1 || (pfd[2].revents & ~POLLOUT))
+		pfd[0] = (struct pollfd){ input_ended || buf_len(to_front) > 0 ?
+			    -1 :
+			    STDIN_FILENO,
+			POLLIN, 0 };
+		pfd[1] = (struct pollfd){ conn.fd,
+			(short)((buf_len(to_caller) > 0 ? 0 : POLLIN) |
+			    (buf_len(to_front) > 0 ? POLLOUT : 0)),
+			0 };
+		pfd[2] = (struct pollfd){ STDOUT_FILENO,
+			buf_len(to_caller) > 0 ? POLLOUT : 0, 0 };
+		if (poll(pfd, nitems(pfd), -1) == -1 ||
+		    (pfd[2].revents & ~POLLOUT))
 			break;
-		if ((pfd[1].revents & ~POLLOUT) && read_lines(conn.in, conn.fd, pass_to_caller) <= 0)
+		if ((pfd[1].revents & ~POLLOUT) &&
+		    read_lines(conn.in, conn.fd, pass_to_caller) <= 0)
 			disconnect();
 		if (pfd[0].revents != 0)
 			read_caller();
-		if (conn.fd != -1 && buf_write(to_front, conn.fd) == 0 && input_ended && buf_len(to_front) == 0)
+		if (conn.fd != -1 && buf_write(to_front, conn.fd) == 0 &&
+		    input_ended && buf_len(to_front) == 0)
 			shutdown(conn.fd, SHUT_WR);
 		if (buf_write(to_caller, STDOUT_FILENO) == -1)
 			break;

@@ -13,7 +13,8 @@ term_write(FILE *f, const char *s, const char *allowed)
 		c = text_next(&s);
 		if (c == '\r' && *allowed != '\0')
 			c = *s == '\n' ? text_next(&s) : '\n';
-		if (text_is_control(c) && (c > ' ' || strchr(allowed, (int)c) == NULL))
+		if (text_is_control(c) &&
+		    (c > ' ' || strchr(allowed, (int)c) == NULL))
 			buf_addf(b, "\\u%04x", c);
 		else
 			text_put(b, c);

@@ -10,7 +10,8 @@
 #include "common/auditfmt.h"
 #include "common/text.h"
 
-#define FIELDS "sessionId requestId tool zone result principal rule url timestamp"
+#define FIELDS \
+	"sessionId requestId tool zone result principal rule url timestamp"
 
 struct line {
 	const char *file;
@@ -53,7 +54,8 @@ trail_file(int dir, const char *name, visit_fn *visit, void *arg)
 	/* A NUL must not hide what follows it. */
 	for (i = 0; i < len; i++)
 		text[i] = text[i] == '\0' ? '?' : text[i];
-	while ((s = strsep(&rest, "\n")) != NULL && (rest != NULL || *s != '\0')) {
+	while (
+	    (s = strsep(&rest, "\n")) != NULL && (rest != NULL || *s != '\0')) {
 		if ((line.comma = *s != '\0' && s[strlen(s) - 1] == ','))
 			s[strlen(s) - 1] = '\0';
 		line.text = s;
@@ -75,8 +77,13 @@ trail_walk(size_t files, visit_fn *visit, void *arg)
 
 	if (dir == -1) {
 		path = xasprintf("%s/audit", data_directory());
-		if ((dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) == -1 || fchdir(dir) == -1)
-			fatal(errno == EACCES ? EXIT_REFUSED : EXIT_FAILED, "%s: %m; set BRIDLE_DATA_DIR if the log is elsewhere", path);
+		if ((dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) ==
+			-1 ||
+		    fchdir(dir) == -1)
+			fatal(errno == EACCES ? EXIT_REFUSED : EXIT_FAILED,
+			    "%s: %m; set BRIDLE_DATA_DIR if the log is "
+			    "elsewhere",
+			    path);
 		free(path);
 	}
 	glob(AUDIT_GLOB, 0, NULL, &g);
@@ -88,23 +95,31 @@ trail_walk(size_t files, visit_fn *visit, void *arg)
 static json_t *
 trail_record(const struct line *line)
 {
-	return STARTS(line->text, AUDIT_START) ? jsonx_parse(line->text, strlen(line->text)) : NULL;
+	return STARTS(line->text, AUDIT_START) ?
+	    jsonx_parse(line->text, strlen(line->text)) :
+	    NULL;
 }
 
 static void
 trail_print(json_t *r)
 {
-	const char *what = jsonx_str(r, "target"), *rule = jsonx_str(r, "rule"), *by = jsonx_str(r, "verifiedBy");
+	const char *what = jsonx_str(r, "target"), *rule = jsonx_str(r, "rule"),
+		   *by = jsonx_str(r, "verifiedBy");
 
 	if (*what == '\0')
 		what = jsonx_str(r, "url");
 	if (*what == '\0')
-		what = jsonx_str(r, *jsonx_str(r, "parameters.url") ? "parameters.url" : "error");
+		what = jsonx_str(r,
+		    *jsonx_str(r, "parameters.url") ? "parameters.url" :
+						      "error");
 	if (as_json)
 		term_json(stdout, "", r);
 	else
-		term_line(stdout, "%.19s %.8s %-6s %-7s %-10s %s%s%s%s%s%s", jsonx_str(r, "timestamp"), jsonx_str(r, "sessionId"), jsonx_str(r, "zone"),
-		    jsonx_str(r, "result"), jsonx_str(r, "tool"), what, *rule ? " [" : "", rule, *rule ? "]" : "", *by ? " by " : "", by);
+		term_line(stdout, "%.19s %.8s %-6s %-7s %-10s %s%s%s%s%s%s",
+		    jsonx_str(r, "timestamp"), jsonx_str(r, "sessionId"),
+		    jsonx_str(r, "zone"), jsonx_str(r, "result"),
+		    jsonx_str(r, "tool"), what, *rule ? " [" : "", rule,
+		    *rule ? "]" : "", *by ? " by " : "", by);
 }
 
 /* A filter's value is the start of the field's: --timestamp 2026-12 will do. */
@@ -114,7 +129,8 @@ show_line(const struct line *line, void *arg)
 	json_t *r = trail_record(line);
 	char **filter = arg;
 
-	while (*filter != NULL && STARTS(jsonx_str(r, filter[0] + 2), filter[1]))
+	while (
+	    *filter != NULL && STARTS(jsonx_str(r, filter[0] + 2), filter[1]))
 		filter += 2;
 	if (r != NULL && *filter == NULL)
 		trail_print(r);
@@ -127,8 +143,10 @@ trail_show(char **argv)
 	char **filter;
 
 	for (filter = argv; *filter != NULL; filter += 2)
-		if (!STARTS(*filter, "--") || !text_has_word(FIELDS, *filter + 2) || filter[1] == NULL)
-			fatal(EXIT_USAGE, "a filter is --FIELD VALUE, with one of: " FIELDS);
+		if (!STARTS(*filter, "--") ||
+		    !text_has_word(FIELDS, *filter + 2) || filter[1] == NULL)
+			fatal(EXIT_USAGE,
+			    "a filter is --FIELD VALUE, with one of: " FIELDS);
 	trail_walk(SIZE_MAX, show_line, argv);
 	return EXIT_DONE;
 }
@@ -147,7 +165,8 @@ tail_line(const struct line *line, void *arg)
 	if (!STARTS(line->text, AUDIT_START))
 		return;
 	json_array_append_new(t->records, json_string_nocheck(line->text));
-	if (*t->hash != '\0' && strlen(line->text) > AUDIT_SEAL_LEN && strstr(strchr(line->text, '\0') - AUDIT_SEAL_LEN, t->hash) != NULL)
+	if (*t->hash != '\0' && strlen(line->text) > AUDIT_SEAL_LEN &&
+	    strstr(strchr(line->text, '\0') - AUDIT_SEAL_LEN, t->hash) != NULL)
 		json_array_clear(t->records);
 	if (json_array_size(t->records) > t->count)
 		json_array_remove(t->records, 0);
@@ -164,13 +183,16 @@ trail_tail(char **argv)
 	for (; *argv != NULL; argv++) {
 		if (STREQ(*argv, "-f"))
 			follow = true;
-		else if (!STREQ(*argv++, "-n") || *argv == NULL || (t.count = (size_t)strtonum(*argv, 1, 100000, NULL)) == 0)
-			fatal(EXIT_USAGE, "usage: bridlectl audit tail [-f] [-n COUNT]");
+		else if (!STREQ(*argv++, "-n") || *argv == NULL ||
+		    (t.count = (size_t)strtonum(*argv, 1, 100000, NULL)) == 0)
+			fatal(EXIT_USAGE,
+			    "usage: bridlectl audit tail [-f] [-n COUNT]");
 	}
 	do {
 		trail_walk(*t.hash != '\0' ? 2 : SIZE_MAX, tail_line, &t);
 		json_array_foreach(t.records, i, text) {
-			trail_print(r = trail_record(&(struct line){ .text = json_string_value(text) }));
+			trail_print(r = trail_record(&(struct line){
+					.text = json_string_value(text) }));
 			strlcpy(t.hash, jsonx_str(r, "hash"), sizeof(t.hash));
 			json_decref(r);
 		}
@@ -197,15 +219,26 @@ verify_record(const struct line *line, struct chain *c)
 	char seal[AUDIT_SEAL_LEN + 1];
 
 	if (r == NULL || len < AUDIT_SEAL_LEN || !c->open)
-		fatal(EXIT_REFUSED, "%s:%zu: this is not a record as Bridle writes them", line->file, line->number);
+		fatal(EXIT_REFUSED,
+		    "%s:%zu: this is not a record as Bridle writes them",
+		    line->file, line->number);
 	if (jsonx_int(r, "version") > AUDIT_VERSION)
-		fatal(EXIT_FAILED, "%s:%zu: the record is of a later version of Bridle", line->file, line->number);
+		fatal(EXIT_FAILED,
+		    "%s:%zu: the record is of a later version of Bridle",
+		    line->file, line->number);
 	if (!STREQ(jsonx_str(r, "prev"), c->hash))
-		fatal(EXIT_REFUSED, "%s:%zu: the chain is broken: a record before this one was removed or moved", line->file, line->number);
-	crypto_hash_sha256(hash, (const uint8_t *)line->text, len - AUDIT_SEAL_LEN);
-	snprintf(seal, sizeof(seal), AUDIT_HASH "%s\"}", sodium_bin2hex(c->hash, sizeof(c->hash), hash, sizeof(hash)));
+		fatal(EXIT_REFUSED,
+		    "%s:%zu: the chain is broken: a record before this one was "
+		    "removed or moved",
+		    line->file, line->number);
+	crypto_hash_sha256(
+	    hash, (const uint8_t *)line->text, len - AUDIT_SEAL_LEN);
+	snprintf(seal, sizeof(seal), AUDIT_HASH "%s\"}",
+	    sodium_bin2hex(c->hash, sizeof(c->hash), hash, sizeof(hash)));
 	if (!STREQ(line->text + len - AUDIT_SEAL_LEN, seal))
-		fatal(EXIT_REFUSED, "%s:%zu: the record was edited: it does not match its hash", line->file, line->number);
+		fatal(EXIT_REFUSED,
+		    "%s:%zu: the record was edited: it does not match its hash",
+		    line->file, line->number);
 	if (c->anchor != NULL && strcasecmp(c->anchor, c->hash) == 0)
 		c->anchor = NULL;
 	c->records++;
@@ -220,8 +253,11 @@ verify_line(const struct line *line, void *arg)
 
 	if (line->number > 1 && !line->last)
 		verify_record(line, c);
-	else if (line->comma || !STREQ(line->text, line->last ? "]" : "[") || c->open || (line->last && line->number == 1))
-		fatal(EXIT_REFUSED, "%s:%zu: the file is cut short, or is not Bridle's", line->file, line->number);
+	else if (line->comma || !STREQ(line->text, line->last ? "]" : "[") ||
+	    c->open || (line->last && line->number == 1))
+		fatal(EXIT_REFUSED,
+		    "%s:%zu: the file is cut short, or is not Bridle's",
+		    line->file, line->number);
 	else
 		c->open = !line->last;
 }
@@ -231,11 +267,19 @@ trail_verify(char **argv)
 {
 	struct chain c = { AUDIT_GENESIS, argv[0] };
 
-	if (argv[0] != NULL && (argv[1] != NULL || strlen(argv[0]) != AUDIT_HEX))
-		fatal(EXIT_USAGE, "usage: bridlectl audit verify [HASH], where HASH is a record's, kept elsewhere");
+	if (argv[0] != NULL &&
+	    (argv[1] != NULL || strlen(argv[0]) != AUDIT_HEX))
+		fatal(EXIT_USAGE,
+		    "usage: bridlectl audit verify [HASH], where HASH is a "
+		    "record's, kept elsewhere");
 	trail_walk(SIZE_MAX, verify_line, &c);
 	if (c.anchor != NULL)
-		fatal(EXIT_REFUSED, "no record has the hash %s: the log was cut short or rewritten", c.anchor);
-	printf(as_json ? "{\"records\":%zu,\"hash\":\"%s\"}\n" : "%zu records verify; the last hash is %s\n", c.records, c.hash);
+		fatal(EXIT_REFUSED,
+		    "no record has the hash %s: the log was cut short or "
+		    "rewritten",
+		    c.anchor);
+	printf(as_json ? "{\"records\":%zu,\"hash\":\"%s\"}\n" :
+			 "%zu records verify; the last hash is %s\n",
+	    c.records, c.hash);
 	return EXIT_DONE;
 }

@@ -10,16 +10,23 @@
 static void
 transfer_send(struct conn *c, size_t index, const char *path)
 {
-	size_t n, size = sodium_base64_ENCODED_LEN(PIECE, sodium_base64_VARIANT_ORIGINAL);
+	size_t n,
+	    size = sodium_base64_ENCODED_LEN(
+		PIECE, sodium_base64_VARIANT_ORIGINAL);
 	char *raw = xcalloc(1, PIECE), *text = xcalloc(1, size);
 	FILE *f = fopen(path, "re");
 	json_t *response;
 
 	while (f != NULL && (n = fread(raw, 1, PIECE, f)) > 0) {
-		sodium_bin2base64(text, size, (uint8_t *)raw, n, sodium_base64_VARIANT_ORIGINAL);
-		response = connect_request(c, "bridle/stage", json_pack("{si ss}", "file", (int)index, "base64", text));
+		sodium_bin2base64(text, size, (uint8_t *)raw, n,
+		    sodium_base64_VARIANT_ORIGINAL);
+		response = connect_request(c, "bridle/stage",
+		    json_pack("{si ss}", "file", (int)index, "base64", text));
 		if (jsonx_get(response, "result") == NULL)
-			fatal(response ? EXIT_REFUSED : EXIT_FAILED, "%s: %s", path, response ? jsonx_str(response, "error.message") : "the connection ended");
+			fatal(response ? EXIT_REFUSED : EXIT_FAILED, "%s: %s",
+			    path,
+			    response ? jsonx_str(response, "error.message") :
+				       "the connection ended");
 		json_decref(response);
 	}
 	if (f == NULL || ferror(f))
@@ -39,7 +46,10 @@ transfer_stage(struct conn *c, json_t *paths)
 
 	json_array_foreach(paths, i, item) {
 		transfer_send(c, i, path = json_string_value(item));
-		json_array_append_new(files, json_pack("{ss ss}", "name", strrchr(path, '/') ? strrchr(path, '/') + 1 : path, "base64", ""));
+		json_array_append_new(files,
+		    json_pack("{ss ss}", "name",
+			strrchr(path, '/') ? strrchr(path, '/') + 1 : path,
+			"base64", ""));
 	}
 	return files;
 }
@@ -47,7 +57,9 @@ transfer_stage(struct conn *c, json_t *paths)
 int
 transfer_create(const char *path, bool replace)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL), 0666);
+	int fd = open(path,
+	    O_WRONLY | O_CREAT | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL),
+	    0666);
 
 	if (fd == -1)
 		fatal(EXIT_FAILED, "%s: %m", path);
@@ -62,7 +74,8 @@ transfer_write(int fd, const char *path, const char *base64)
 	uint8_t *raw = xcalloc(1, len + 1);
 
 	errno = EBADMSG;
-	if (sodium_base642bin(raw, len, base64, len, NULL, &len, NULL, sodium_base64_VARIANT_ORIGINAL) == -1 ||
+	if (sodium_base642bin(raw, len, base64, len, NULL, &len, NULL,
+		sodium_base64_VARIANT_ORIGINAL) == -1 ||
 	    (buf_add(b, raw, len), buf_write(b, fd)) == -1)
 		fatal(EXIT_FAILED, "%s: %m", path);
 	buf_free(b);

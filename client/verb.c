@@ -52,22 +52,27 @@ verb_find(const char *word)
 		if (STREQ(aliases[i].word, word))
 			return (int)aliases[i].tool;
 	for (i = 0; i < TOOL_COUNT; i++)
-		if (verb_distance(word, tools[i].name) < verb_distance(word, tools[best].name))
+		if (verb_distance(word, tools[i].name) <
+		    verb_distance(word, tools[best].name))
 			best = i;
 	if (verb_distance(word, tools[best].name) == 0)
 		return (int)best;
-	log_warn("no verb \"%s\"; did you mean \"%s\"? See bridle --help.", word, nearest = verb_spelling(tools[best].name));
+	log_warn("no verb \"%s\"; did you mean \"%s\"? See bridle --help.",
+	    word, nearest = verb_spelling(tools[best].name));
 	free(nearest);
 	return -1;
 }
 
 static void
-verb_set(json_t *arguments, const char *name, enum arg_kind kind, const char *text)
+verb_set(
+    json_t *arguments, const char *name, enum arg_kind kind, const char *text)
 {
-	json_t *value = kind == KIND_OBJECTS ? jsonx_parse(text, strlen(text)) : json_string(text);
+	json_t *value = kind == KIND_OBJECTS ? jsonx_parse(text, strlen(text)) :
+					       json_string(text);
 
 	if (value == NULL)
-		fatal(EXIT_USAGE, "the value of %s is not %s", name, kind == KIND_OBJECTS ? "JSON" : "UTF-8");
+		fatal(EXIT_USAGE, "the value of %s is not %s", name,
+		    kind == KIND_OBJECTS ? "JSON" : "UTF-8");
 	if (kind != KIND_LIST) {
 		json_object_set_new(arguments, name, value);
 		return;
@@ -88,17 +93,23 @@ verb_option(enum tool tool, json_t *arguments, char **argv)
 
 	word += negated ? strlen("no-") : 0;
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++)
-		if (!(p->flags & P_HIDDEN) && (verb_distance(word, args[p->arg].name) == 0 || (p->arg == ARG_TARGET && text_has_word("ref selector", word))))
+		if (!(p->flags & P_HIDDEN) &&
+		    (verb_distance(word, args[p->arg].name) == 0 ||
+			(p->arg == ARG_TARGET &&
+			    text_has_word("ref selector", word))))
 			break;
 	if (p->arg == ARG_NONE && text_has_word("force snapshot", word))
 		return 1;
-	if (p->arg == ARG_NONE || (negated && (args[p->arg].kind != KIND_FLAG || value != NULL)))
-		fatal(EXIT_USAGE, "no option %s; see bridle %s --help", argv[0], verb_spelling(tools[tool].name));
+	if (p->arg == ARG_NONE ||
+	    (negated && (args[p->arg].kind != KIND_FLAG || value != NULL)))
+		fatal(EXIT_USAGE, "no option %s; see bridle %s --help", argv[0],
+		    verb_spelling(tools[tool].name));
 	if (args[p->arg].kind == KIND_FLAG && value == NULL)
 		value = negated ? "false" : "true";
 	if (value == NULL && argv[1] == NULL)
 		fatal(EXIT_USAGE, "%s needs a value", argv[0]);
-	verb_set(arguments, STREQ(word, "ref") ? word : args[p->arg].name, args[p->arg].kind, value ? value : argv[1]);
+	verb_set(arguments, STREQ(word, "ref") ? word : args[p->arg].name,
+	    args[p->arg].kind, value ? value : argv[1]);
 	return value ? 1 : 2;
 }
 
@@ -110,9 +121,12 @@ verb_fields(json_t *arguments, json_t *words)
 	size_t i;
 
 	if (json_array_size(words) % 2 != 0)
-		fatal(EXIT_USAGE, "usage: bridle fill-form TARGET VALUE [TARGET VALUE]...");
+		fatal(EXIT_USAGE,
+		    "usage: bridle fill-form TARGET VALUE [TARGET VALUE]...");
 	for (i = 0; i < json_array_size(words); i += 2)
-		json_array_append_new(fields, json_pack("{sO sO}", "target", json_array_get(words, i), "value", json_array_get(words, i + 1)));
+		json_array_append_new(fields,
+		    json_pack("{sO sO}", "target", json_array_get(words, i),
+			"value", json_array_get(words, i + 1)));
 	json_object_set_new(arguments, "fields", fields);
 }
 
@@ -127,19 +141,29 @@ verb_words(enum tool tool, json_t *arguments, json_t *words)
 		return;
 	}
 	for (p = specs[tool].params; p->arg != ARG_NONE && i < n; p++) {
-		if (!(p->flags & P_POSITIONAL) || jsonx_get(arguments, args[p->arg].name) != NULL || (p->arg == ARG_TARGET && jsonx_get(arguments, "ref")))
+		if (!(p->flags & P_POSITIONAL) ||
+		    jsonx_get(arguments, args[p->arg].name) != NULL ||
+		    (p->arg == ARG_TARGET && jsonx_get(arguments, "ref")))
 			continue;
 		/* A lone file is for the chooser that is open. */
-		if (tool == TOOL_UPLOAD_FILE && p->arg == ARG_TARGET && n == 1 && !jsonx_get(arguments, "download") && !jsonx_get(arguments, "files"))
+		if (tool == TOOL_UPLOAD_FILE && p->arg == ARG_TARGET &&
+		    n == 1 && !jsonx_get(arguments, "download") &&
+		    !jsonx_get(arguments, "files"))
 			continue;
 		do
-			verb_set(arguments, args[p->arg].name, args[p->arg].kind, json_string_value(json_array_get(words, i++)));
+			verb_set(arguments, args[p->arg].name,
+			    args[p->arg].kind,
+			    json_string_value(json_array_get(words, i++)));
 		while (args[p->arg].kind == KIND_LIST && i < n);
 	}
 	if (tool == TOOL_SCREENSHOT && i < n && options.output == NULL)
-		options.output = xstrdup(json_string_value(json_array_get(words, i++)));
+		options.output =
+		    xstrdup(json_string_value(json_array_get(words, i++)));
 	if (i < n)
-		fatal(EXIT_USAGE, "too many arguments; quote one that has spaces, or see bridle %s --help", verb_spelling(tools[tool].name));
+		fatal(EXIT_USAGE,
+		    "too many arguments; quote one that has spaces, or see "
+		    "bridle %s --help",
+		    verb_spelling(tools[tool].name));
 }
 
 static json_t *
@@ -152,39 +176,56 @@ verb_arguments(enum tool tool, char **argv)
 
 	while (*argv != NULL) {
 		if (literal || !STARTS(*argv, "--")) {
-			if (json_array_append_new(words, json_string(*argv++)) == -1)
+			if (json_array_append_new(
+				words, json_string(*argv++)) == -1)
 				fatal(EXIT_USAGE, "an argument is not UTF-8");
 		} else {
-			argv += (literal = STREQ(*argv, "--")) ? 1 : verb_option(tool, arguments, argv);
+			argv += (literal = STREQ(*argv, "--")) ?
+			    1 :
+			    verb_option(tool, arguments, argv);
 		}
 	}
 	verb_words(tool, arguments, words);
 	json_decref(words);
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++)
-		if ((p->flags & P_REQUIRED) && jsonx_get(arguments, args[p->arg].name) == NULL && !(p->arg == ARG_TARGET && jsonx_get(arguments, "ref")))
-			fatal(EXIT_USAGE, "%s is missing; see bridle %s --help", args[p->arg].name, verb_spelling(tools[tool].name));
-	if (options.output != NULL && tool != TOOL_SCREENSHOT && tool != TOOL_READ_DOWNLOAD)
-		fatal(EXIT_USAGE, "--output is for screenshot and read-download");
-	if (tool == TOOL_SCREENSHOT && options.output != NULL && (suffix = strrchr(options.output, '.')) != NULL && text_has_word(".jpg .jpeg", suffix))
+		if ((p->flags & P_REQUIRED) &&
+		    jsonx_get(arguments, args[p->arg].name) == NULL &&
+		    !(p->arg == ARG_TARGET && jsonx_get(arguments, "ref")))
+			fatal(EXIT_USAGE, "%s is missing; see bridle %s --help",
+			    args[p->arg].name, verb_spelling(tools[tool].name));
+	if (options.output != NULL && tool != TOOL_SCREENSHOT &&
+	    tool != TOOL_READ_DOWNLOAD)
+		fatal(
+		    EXIT_USAGE, "--output is for screenshot and read-download");
+	if (tool == TOOL_SCREENSHOT && options.output != NULL &&
+	    (suffix = strrchr(options.output, '.')) != NULL &&
+	    text_has_word(".jpg .jpeg", suffix))
 		jsonx_set(arguments, "type", "jpeg");
 	jsonx_set(arguments, "session", options.session);
 	return arguments;
 }
 
-/* Returns the reply's first block; the second, if any, is its "text" or "image". */
+/* Returns the reply's first block; the second, if any, is its "text" or
+ * "image". */
 static json_t *
 verb_call(struct conn *c, enum tool tool, json_t *arguments)
 {
-	json_t *response = connect_request(c, "tools/call", json_pack("{ss sO}", "name", tools[tool].name, "arguments", arguments));
-	json_t *content = jsonx_get(response, "result.content"), *head, *more = json_array_get(content, 1);
+	json_t *response = connect_request(c, "tools/call",
+	    json_pack(
+		"{ss sO}", "name", tools[tool].name, "arguments", arguments));
+	json_t *content = jsonx_get(response, "result.content"), *head,
+	       *more = json_array_get(content, 1);
 	const char *line = jsonx_str(json_array_get(content, 0), "text");
 
 	if (response == NULL)
-		fatal(EXIT_FAILED, "Bridle's processes ended during the call; the next call starts them again");
+		fatal(EXIT_FAILED,
+		    "Bridle's processes ended during the call; the next call "
+		    "starts them again");
 	if ((head = jsonx_parse(line, strlen(line))) == NULL)
 		fatal(EXIT_USAGE, "%s", jsonx_str(response, "error.message"));
 	if (more != NULL)
-		json_object_set(head, jsonx_str(more, "type"), jsonx_get(more, jsonx_get(more, "data") ? "data" : "text"));
+		json_object_set(head, jsonx_str(more, "type"),
+		    jsonx_get(more, jsonx_get(more, "data") ? "data" : "text"));
 	json_decref(response);
 	return head;
 }
@@ -196,11 +237,14 @@ verb_save_picture(json_t *head)
 	char name[64];
 
 	if (path == NULL) {
-		strftime(name, sizeof(name), "screenshot-%Y%m%d-%H%M%S", localtime(&(time_t){ time(NULL) }));
-		snprintf(name + strlen(name), sizeof(name) - strlen(name), "-%d.%s", getpid(), STARTS(image, "/9j/") ? "jpg" : "png");
+		strftime(name, sizeof(name), "screenshot-%Y%m%d-%H%M%S",
+		    localtime(&(time_t){ time(NULL) }));
+		snprintf(name + strlen(name), sizeof(name) - strlen(name),
+		    "-%d.%s", getpid(), STARTS(image, "/9j/") ? "jpg" : "png");
 		path = name;
 	}
-	transfer_write(transfer_create(path, options.output != NULL), path, image);
+	transfer_write(
+	    transfer_create(path, options.output != NULL), path, image);
 	json_object_del(head, "image");
 	jsonx_set(head, "path", path);
 }
@@ -214,7 +258,9 @@ verb_save_download(struct conn *c, json_t *arguments)
 	json_object_set_new(arguments, "raw", json_true());
 	do {
 		json_decref(head);
-		if (!jsonx_true(head = verb_call(c, TOOL_READ_DOWNLOAD, arguments), "success"))
+		if (!jsonx_true(
+			head = verb_call(c, TOOL_READ_DOWNLOAD, arguments),
+			"success"))
 			return head;
 		if (fd == -1)
 			fd = transfer_create(options.output, true);
@@ -234,19 +280,24 @@ verb_run(enum tool tool, char **argv)
 	struct conn c;
 	int status;
 
-	if (options.session == NULL && (options.session = paths_env("BRIDLE_SESSION")) == NULL)
+	if (options.session == NULL &&
+	    (options.session = paths_env("BRIDLE_SESSION")) == NULL)
 		options.session = "default";
 	if (!text_only(options.session, TEXT_ALNUM "._-", 64))
-		fatal(EXIT_USAGE, "a session's name is 1 to 64 letters, digits, and the signs . _ -");
+		fatal(EXIT_USAGE,
+		    "a session's name is 1 to 64 letters, digits, and the "
+		    "signs . _ -");
 	arguments = verb_arguments(tool, argv);
 	if ((status = connect_shared(&c, tool != TOOL_CLOSE)) != EXIT_DONE)
 		return status;
 	if (jsonx_get(arguments, "filePaths") != NULL) {
-		json_object_set_new(arguments, "files", transfer_stage(&c, jsonx_get(arguments, "filePaths")));
+		json_object_set_new(arguments, "files",
+		    transfer_stage(&c, jsonx_get(arguments, "filePaths")));
 		json_object_del(arguments, "filePaths");
 	}
 	if (c.fd == -1)
-		head = json_pack("{sb ss ss}", "success", true, "tool", "close", "zone", "green");
+		head = json_pack("{sb ss ss}", "success", true, "tool", "close",
+		    "zone", "green");
 	else if (tool == TOOL_READ_DOWNLOAD && options.output != NULL)
 		head = verb_save_download(&c, arguments);
 	else

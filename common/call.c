@@ -91,7 +91,8 @@ call_flag(const struct call *c, enum arg arg, bool otherwise)
 int
 call_number(const struct call *c, enum arg arg, int otherwise)
 {
-	return c->arg[arg] == NULL ? otherwise : (int)strtol(c->arg[arg], NULL, 10);
+	return c->arg[arg] == NULL ? otherwise :
+				     (int)strtol(c->arg[arg], NULL, 10);
 }
 
 /* A copy of a list's next item, or NULL after the last. */

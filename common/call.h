@@ -13,7 +13,7 @@
 
 struct call {
 	enum tool tool;
-	enum tool via; /* the tool that this is a step of, or the same */
+	enum tool via;        /* the tool that this is a step of, or the same */
 	char *arg[ARG_COUNT]; /* NULL if absent; a flag is "true" or "false" */
 };
 

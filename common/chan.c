@@ -90,7 +90,8 @@ chan_free(struct chan *c)
 struct pollfd
 chan_pollfd(const struct chan *c)
 {
-	return (struct pollfd){ c->fd, c->backlog ? POLLIN | POLLOUT : POLLIN, 0 };
+	return (
+	    struct pollfd){ c->fd, c->backlog ? POLLIN | POLLOUT : POLLIN, 0 };
 }
 
 size_t
@@ -115,7 +116,8 @@ chan_ready(const struct chan *c)
 static ssize_t
 chan_write(struct chan *c, struct msg *m)
 {
-	union control control = { .align = { CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS } };
+	union control control = { .align = { CMSG_LEN(sizeof(int)), SOL_SOCKET,
+				      SCM_RIGHTS } };
 	struct iovec iov = { (char *)buf_data(m->body), buf_len(m->body) };
 	struct msghdr mh = { NULL, 0, &iov, 1, &control, sizeof(control), 0 };
 	ssize_t n;
@@ -190,7 +192,8 @@ chan_read(struct chan *c, size_t want)
 
 	if (c->fds == CHAN_FDS && c->passed == -1)
 		mh.msg_controllen = CMSG_LEN(sizeof(int));
-	if ((n = recvmsg(c->fd, &mh, MSG_CMSG_CLOEXEC)) == -1 && errno == EAGAIN)
+	if ((n = recvmsg(c->fd, &mh, MSG_CMSG_CLOEXEC)) == -1 &&
+	    errno == EAGAIN)
 		return -1;
 	if (n > 0 && CMSG_FIRSTHDR(&mh) != NULL)
 		memcpy(&c->passed, CMSG_DATA(&control.align), sizeof(int));

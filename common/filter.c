@@ -20,8 +20,14 @@
 #define TRUSTED (HUB | MONITOR)
 #define ALL     (TRUSTED | FRONT | DRIVER | PARSE | DNS)
 
-#define IS(n, value)   { n, SCMP_CMP_MASKED_EQ, UINT32_MAX, value }
-#define LACKS(n, bits) { n, SCMP_CMP_MASKED_EQ, bits, 0 }
+#define IS(n, value)                                     \
+	{                                                \
+		n, SCMP_CMP_MASKED_EQ, UINT32_MAX, value \
+	}
+#define LACKS(n, bits)                         \
+	{                                      \
+		n, SCMP_CMP_MASKED_EQ, bits, 0 \
+	}
 
 static const struct rule {
 	unsigned int roles;
@@ -98,7 +104,8 @@ filter_load(enum role role)
 	for (r = rules; rv == 0 && r < rules + nitems(rules); r++)
 		if (r->roles & (1U << role))
 			rv = seccomp_rule_add_array(ctx, SCMP_ACT_ALLOW,
-			    seccomp_syscall_resolve_name(r->name), r->arg.op != 0, &r->arg);
+			    seccomp_syscall_resolve_name(r->name),
+			    r->arg.op != 0, &r->arg);
 	/* Keeps other processes of this uid out of our memory. */
 	if (rv == 0 && prctl(PR_SET_DUMPABLE, 0) == -1)
 		rv = -errno;

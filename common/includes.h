@@ -27,11 +27,11 @@
 #include <bsd/string.h>
 #include <bsd/sys/queue.h>
 
-#define nitems(a)    (sizeof(a) / sizeof((a)[0]))
+#define nitems(a)     (sizeof(a) / sizeof((a)[0]))
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
-#define STREQ(a, b)  (strcmp((a), (b)) == 0)
-#define STARTS(s, p) (strncmp((s), (p), strlen(p)) == 0)
+#define STREQ(a, b)   (strcmp((a), (b)) == 0)
+#define STARTS(s, p)  (strncmp((s), (p), strlen(p)) == 0)
 
 #define PRINTF(f, a) __attribute__((format(printf, f, a)))
 #define DEAD         __attribute__((noreturn))

@@ -13,7 +13,9 @@ jsonx_unit(const char *s)
 	if (!STARTS(s, "\\u") || strnlen(s, 6) < 6)
 		return -1;
 	memcpy(hex, s + 2, 4);
-	return text_only(hex, TEXT_DIGITS "abcdefABCDEF", 4) ? strtol(hex, NULL, 16) : -1;
+	return text_only(hex, TEXT_DIGITS "abcdefABCDEF", 4) ?
+	    strtol(hex, NULL, 16) :
+	    -1;
 }
 
 /* jansson rejects a whole document for one NUL or lone surrogate. */
@@ -65,7 +67,8 @@ jsonx_parse_request(const char *text, size_t len)
 			quoted = !quoted;
 		else if (quoted)
 			i += text[i] == '\\';
-		else if ((text[i] == ',' || text[i] == '[' || text[i] == '{') && ++values > JSONX_VALUES_MAX)
+		else if ((text[i] == ',' || text[i] == '[' || text[i] == '{') &&
+		    ++values > JSONX_VALUES_MAX)
 			return NULL;
 	}
 	return jsonx_load(text, len, "001a");
@@ -142,7 +145,8 @@ jsonx_int(const json_t *value, const char *path)
 {
 	double n = jsonx_real(value, path);
 
-	return (int)MAXIMUM(INT_MIN, MINIMUM(INT_MAX, n + (n < 0 ? -0.5 : 0.5)));
+	return (int)MAXIMUM(
+	    INT_MIN, MINIMUM(INT_MAX, n + (n < 0 ? -0.5 : 0.5)));
 }
 
 bool

@@ -7,7 +7,7 @@
 #include "common/buf.h"
 
 #define JSONX_REQUEST_MAX (16 * MIB)
-#define JSONX_VALUES_MAX 100000
+#define JSONX_VALUES_MAX  100000
 
 json_t *jsonx_parse(const char *text, size_t len);
 json_t *jsonx_parse_request(const char *text, size_t len);

@@ -24,8 +24,7 @@ log_mute(void)
 }
 
 /* One write(2) and no stdio, so that it works under every filter. */
-static PRINTF(1, 0) void
-log_write(const char *fmt, va_list ap)
+static PRINTF(1, 0) void log_write(const char *fmt, va_list ap)
 {
 	char line[2048];
 	size_t len;

@@ -32,7 +32,11 @@ loop_watch(int fd, int events, watch_fn *fn, void *arg)
 {
 	struct watch *w = xcalloc(1, sizeof(*w));
 
-	*w = (struct watch){ .fd = fd, .events = events, .deadline = NEVER, .fn = fn, .arg = arg };
+	*w = (struct watch){ .fd = fd,
+		.events = events,
+		.deadline = NEVER,
+		.fn = fn,
+		.arg = arg };
 	TAILQ_INSERT_TAIL(&watches, w, entry);
 	nwatches++;
 	return w;
@@ -129,7 +133,8 @@ loop_once(int64_t deadline)
 		return -1;
 	pfd = xcalloc(nwatches + 1, sizeof(*pfd));
 	TAILQ_FOREACH(w, &watches, entry) {
-		pfd[n] = (struct pollfd){ w->events ? w->fd : -1, (short)w->events, 0 };
+		pfd[n] = (struct pollfd){ w->events ? w->fd : -1,
+			(short)w->events, 0 };
 		if (w->chan != NULL)
 			pfd[n] = chan_pollfd(w->chan);
 		if (w->cancelled || (w->chan != NULL && chan_ready(w->chan)))

@@ -42,7 +42,8 @@ paths_data(bool system)
 	if ((dir = paths_env("XDG_STATE_HOME")) != NULL)
 		return xasprintf("%s/bridle", dir);
 	if ((dir = paths_env("HOME")) == NULL)
-		fatal(EXIT_USAGE, "no data directory: set BRIDLE_DATA_DIR or HOME");
+		fatal(EXIT_USAGE,
+		    "no data directory: set BRIDLE_DATA_DIR or HOME");
 	return xasprintf("%s/.local/state/bridle", dir);
 }
 
@@ -55,11 +56,13 @@ paths_open_dir(const char *path, mode_t mode)
 
 	for (p = copy; (p = strchr(p + 1, '/')) != NULL; *p = '/') {
 		*p = '\0';
-		if (mkdir(copy, mode) == -1 && errno != EEXIST && errno != ENOENT)
+		if (mkdir(copy, mode) == -1 && errno != EEXIST &&
+		    errno != ENOENT)
 			error = errno;
 	}
 	free(copy);
-	if ((fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) == -1 && errno == ENOENT)
+	if ((fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) == -1 &&
+	    errno == ENOENT)
 		errno = error;
 	return fd;
 }
@@ -72,6 +75,7 @@ int
 paths_socket(struct sockaddr_un *sun, int dir, const char *name)
 {
 	*sun = (struct sockaddr_un){ .sun_family = AF_UNIX };
-	snprintf(sun->sun_path, sizeof(sun->sun_path), "/proc/self/fd/%d/%s", dir, name);
+	snprintf(sun->sun_path, sizeof(sun->sun_path), "/proc/self/fd/%d/%s",
+	    dir, name);
 	return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 }

@@ -35,11 +35,12 @@ enum { FD_BROWSER_SELF = 4 };
 enum msg_type {
 	/* bridled, with the hub or a monitor */
 	M_START = 1, /* mode, pid, audit directory */
-	M_SPAWN,   /* role */
-	M_SPAWNED, /* pid, or 0; the child's channel */
-	M_FRONT,   /* user, groups; a front's channel */
+	M_SPAWN,     /* role */
+	M_SPAWNED,   /* pid, or 0; the child's channel */
+	M_FRONT,     /* user, groups; a front's channel */
 
-	/* the policy loader or an operator, to the hub; the hub, to a monitor */
+	/* the policy loader or an operator, to the hub; the hub, to a monitor
+	 */
 	M_POLICY_FILE, /* which; the open file */
 	M_POLICY,      /* session, whole policy or "", extra lines */
 	M_STATUS,
@@ -61,14 +62,16 @@ enum msg_type {
 	M_READY,
 	M_CALL, /* see call.h; passed on to the driver */
 	M_CANCEL,
-	M_REPLY, /* outcome, zone, code, message, remedy, members, M_RESULT's rest */
+	M_REPLY, /* outcome, zone, code, message, remedy, members, M_RESULT's
+		    rest */
 
 	/* a monitor, with the driver */
 	M_COMMAND, /* id, command, DevTools session, arguments */
 	M_CDP,     /* a message from Chromium */
 	M_ACT,     /* see command.h */
 	M_ACTED,   /* outcome, answer; a file */
-	M_RESULT,  /* tab, error code or "", message, members, origin, text, image */
+	M_RESULT,  /* tab, error code or "", message, members, origin, text,
+		      image */
 
 	/* a monitor, with the parse child */
 	M_URL,    /* text */
@@ -85,7 +88,12 @@ enum msg_type {
 };
 
 enum policy_file { FILE_TRUST_CA, FILE_UPLOAD_DIR, FILE_COUNT };
-enum launched { LAUNCHED_LOG, LAUNCHED_SOCKS, LAUNCHED_DOWNLOADS, LAUNCHED_CDP };
+enum launched {
+	LAUNCHED_LOG,
+	LAUNCHED_SOCKS,
+	LAUNCHED_DOWNLOADS,
+	LAUNCHED_CDP
+};
 enum outcome { OUTCOME_DONE, OUTCOME_REFUSED, OUTCOME_FAILED };
 
 #endif

@@ -3,7 +3,8 @@
 #include "common/spec.h"
 
 const struct spec specs[] = {
-#define TOOL(id, name, zone, flags, description, ...) { flags, description, { __VA_ARGS__ } },
+#define TOOL(id, name, zone, flags, description, ...) \
+	{ flags, description, { __VA_ARGS__ } },
 #include "common/tools.def"
 #undef TOOL
 };

@@ -2,7 +2,14 @@
 #ifndef TOOL_H
 #define TOOL_H
 
-enum zone { ZONE_GREEN, ZONE_YELLOW, ZONE_ORANGE, ZONE_RED, ZONE_BLACK, ZONE_COUNT };
+enum zone {
+	ZONE_GREEN,
+	ZONE_YELLOW,
+	ZONE_ORANGE,
+	ZONE_RED,
+	ZONE_BLACK,
+	ZONE_COUNT
+};
 
 enum tool {
 #define TOOL(id, ...) TOOL_##id,

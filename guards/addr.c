@@ -83,11 +83,13 @@ socklen_t
 addr_to_sockaddr(const struct addr *a, uint16_t port, union sockaddr_any *su)
 {
 	if (addr_is_v4(a)) {
-		su->in = (struct sockaddr_in){ .sin_family = AF_INET, .sin_port = htons(port) };
+		su->in = (struct sockaddr_in){ .sin_family = AF_INET,
+			.sin_port = htons(port) };
 		memcpy(&su->in.sin_addr, a->bytes + 12, 4);
 		return sizeof(su->in);
 	}
-	su->in6 = (struct sockaddr_in6){ .sin6_family = AF_INET6, .sin6_port = htons(port) };
+	su->in6 = (struct sockaddr_in6){ .sin6_family = AF_INET6,
+		.sin6_port = htons(port) };
 	memcpy(&su->in6.sin6_addr, a->bytes, 16);
 	return sizeof(su->in6);
 }
@@ -118,7 +120,8 @@ cidr_parse(struct cidr *c, const char *text)
 		return 0;
 	if (!text_only(bits, TEXT_DIGITS, 3))
 		return -1;
-	c->bits = (unsigned int)strtoul(bits, NULL, 10) + (strchr(copy, ':') ? 0 : 96);
+	c->bits = (unsigned int)strtoul(bits, NULL, 10) +
+	    (strchr(copy, ':') ? 0 : 96);
 	return c->bits <= 128 ? 0 : -1;
 }
 
@@ -128,7 +131,9 @@ cidr_has(const struct cidr *c, const struct addr *a)
 {
 	unsigned int whole = c->bits / 8, rest = c->bits % 8;
 
-	if (addr_is_v4(a) != addr_is_v4(&c->base) || memcmp(&c->base, a, whole) != 0)
+	if (addr_is_v4(a) != addr_is_v4(&c->base) ||
+	    memcmp(&c->base, a, whole) != 0)
 		return false;
-	return rest == 0 || (c->base.bytes[whole] ^ a->bytes[whole]) >> (8 - rest) == 0;
+	return rest == 0 ||
+	    (c->base.bytes[whole] ^ a->bytes[whole]) >> (8 - rest) == 0;
 }

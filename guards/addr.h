@@ -32,7 +32,8 @@ int addr_parse(struct addr *a, const char *text);
 const char *addr_text(const struct addr *a, char text[ADDR_TEXT]);
 bool addr_is_v4(const struct addr *a);
 int addr_from_sockaddr(struct addr *a, const struct sockaddr *sa);
-socklen_t addr_to_sockaddr(const struct addr *a, uint16_t port, union sockaddr_any *su);
+socklen_t addr_to_sockaddr(
+    const struct addr *a, uint16_t port, union sockaddr_any *su);
 enum addr_class addr_classify(const struct addr *a);
 
 int cidr_parse(struct cidr *c, const char *text);

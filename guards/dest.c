@@ -12,7 +12,8 @@ dest_is_name(const char *host)
 	return text_only(host, TEXT_LOWER TEXT_DIGITS ".-_", URL_HOST_MAX) &&
 	    host[0] != '.' && strstr(host, "..") == NULL && *last != '\0' &&
 	    !text_only(last, TEXT_DIGITS, SIZE_MAX) &&
-	    !(STARTS(last, "0x") && last[2 + strspn(last + 2, TEXT_DIGITS "abcdef")] == '\0');
+	    !(STARTS(last, "0x") &&
+		last[2 + strspn(last + 2, TEXT_DIGITS "abcdef")] == '\0');
 }
 
 int
@@ -47,11 +48,14 @@ dest_parse(struct dest *d, const char *hostport)
 		*port++ = '\0';
 		if (strchr(host, ':') == NULL)
 			return -1;
-	} else if ((port = strchr(host, ':')) == NULL || port != strrchr(host, ':')) {
+	} else if ((port = strchr(host, ':')) == NULL ||
+	    port != strrchr(host, ':')) {
 		port = host + strlen(host);
 	}
-	if (*port != '\0' && (*port != ':' || !text_only(port + 1, TEXT_DIGITS, 5) ||
-	    (number = (uint16_t)strtonum(port + 1, 1, UINT16_MAX, NULL)) == 0))
+	if (*port != '\0' &&
+	    (*port != ':' || !text_only(port + 1, TEXT_DIGITS, 5) ||
+		(number = (uint16_t)strtonum(port + 1, 1, UINT16_MAX, NULL)) ==
+		    0))
 		return -1;
 	*port = '\0';
 	return dest_set(d, host, number);
@@ -75,15 +79,22 @@ dest_of_url(struct dest *d, const char *url, struct verdict *v)
 	char hostport[DEST_TEXT + 2];
 
 	if (!tls && !STARTS(url, "http://"))
-		return verdict_set(v, ZONE_BLACK, "url:scheme", "Only http and https URLs can be opened.");
+		return verdict_set(v, ZONE_BLACK, "url:scheme",
+		    "Only http and https URLs can be opened.");
 	host = strchr(url, '/') + 2;
 	if (memchr(host, '@', (size_t)(path - host)) != NULL) {
-		verdict_set(v, ZONE_BLACK, "url:credentials", "A URL may not carry a user name or password.");
-		return verdict_remedy(v, "Leave them out, and sign in on the page.");
+		verdict_set(v, ZONE_BLACK, "url:credentials",
+		    "A URL may not carry a user name or password.");
+		return verdict_remedy(
+		    v, "Leave them out, and sign in on the page.");
 	}
 	snprintf(hostport, sizeof(hostport), "%.*s", (int)(path - host), host);
-	if (dest_parse(d, hostport) == -1 || (*host != '[' && strchr(d->host, ':'))) {
-		verdict_set(v, ZONE_BLACK, "url:host", "The URL's host is neither an address nor a name of at most %d characters, or its port is 0.", URL_HOST_MAX);
+	if (dest_parse(d, hostport) == -1 ||
+	    (*host != '[' && strchr(d->host, ':'))) {
+		verdict_set(v, ZONE_BLACK, "url:host",
+		    "The URL's host is neither an address nor a name of at "
+		    "most %d characters, or its port is 0.",
+		    URL_HOST_MAX);
 		return verdict_remedy(v, "Correct the host.");
 	}
 	if (d->port == 0)
@@ -98,13 +109,17 @@ dest_check_url(struct dest *d, const char *url, struct verdict *v)
 	const char *p;
 
 	if (strlen(url) > URL_MAX)
-		verdict_set(v, ZONE_BLACK, "url:length", "The URL is longer than %d characters.", URL_MAX);
+		verdict_set(v, ZONE_BLACK, "url:length",
+		    "The URL is longer than %d characters.", URL_MAX);
 	else if (strcspn(dest_url_path(url), "?#") > URL_PATH_MAX)
-		verdict_set(v, ZONE_BLACK, "url:path-length", "The URL's path is longer than %d characters.", URL_PATH_MAX);
+		verdict_set(v, ZONE_BLACK, "url:path-length",
+		    "The URL's path is longer than %d characters.",
+		    URL_PATH_MAX);
 	else {
 		for (p = url; *p != '\0'; p++)
 			if (*p <= ' ' || *p > '~')
-				return verdict_set(v, ZONE_BLACK, "url:invalid", "The URL is not in canonical form.");
+				return verdict_set(v, ZONE_BLACK, "url:invalid",
+				    "The URL is not in canonical form.");
 		return dest_of_url(d, url, v);
 	}
 	return verdict_remedy(v, "Use a shorter URL.");

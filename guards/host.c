@@ -73,7 +73,8 @@ host_ipv4(struct buf *out, char *text)
 			return -1;
 		addr |= text == NULL ? n : n << (8 * (left - 1));
 	}
-	buf_addf(out, "%llu.%llu.%llu.%llu", addr >> 24, addr >> 16 & 255, addr >> 8 & 255, addr & 255);
+	buf_addf(out, "%llu.%llu.%llu.%llu", addr >> 24, addr >> 16 & 255,
+	    addr >> 8 & 255, addr & 255);
 	return 0;
 }
 
@@ -86,7 +87,8 @@ host_ascii(struct buf *out, char *name)
 	bool dot;
 
 	for (i = 0; i < len; i++) {
-		if (name[i] <= ' ' || name[i] > '~' || strchr("#%/:<>?@[\\]^|", name[i]))
+		if (name[i] <= ' ' || name[i] > '~' ||
+		    strchr("#%/:<>?@[\\]^|", name[i]))
 			return -1;
 		name[i] = (char)tolower((unsigned char)name[i]);
 	}
@@ -95,7 +97,8 @@ host_ascii(struct buf *out, char *name)
 	if ((dot = name[len - 1] == '.'))
 		name[len - 1] = '\0';
 	last = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
-	if (text_only(last, TEXT_DIGITS, SIZE_MAX) || host_number(last, &n) == 0)
+	if (text_only(last, TEXT_DIGITS, SIZE_MAX) ||
+	    host_number(last, &n) == 0)
 		return host_ipv4(out, name);
 	buf_addf(out, "%s%s", name, dot ? "." : "");
 	return 0;
@@ -108,8 +111,10 @@ host_unescape(char *s)
 
 	for (; *s != '\0'; s++, w++) {
 		*w = *s;
-		if (*s == '%' && isxdigit((unsigned char)s[1]) && isxdigit((unsigned char)s[2])) {
-			*w = (char)strtoul((char[]){ s[1], s[2], '\0' }, NULL, 16);
+		if (*s == '%' && isxdigit((unsigned char)s[1]) &&
+		    isxdigit((unsigned char)s[2])) {
+			*w = (char)strtoul(
+			    (char[]){ s[1], s[2], '\0' }, NULL, 16);
 			s += 2;
 		}
 		if (*w == '\0')

@@ -12,18 +12,26 @@ input_ref(const char *ref, struct verdict *v)
 
 	while (*ref != '\0') {
 		c = text_next(&ref);
-		if (text_is_control(c) || (c < 0x80 && strchr(";|&`$(){}\\", (int)c) != NULL)) {
-			verdict_set(v, ZONE_BLACK, "input:ref", "A ref may not hold a control character or any of ; | & ` $ ( ) { } \\.");
-			return verdict_remedy(v, "Use a ref from a snapshot, such as e12, or pass a selector as target.");
+		if (text_is_control(c) ||
+		    (c < 0x80 && strchr(";|&`$(){}\\", (int)c) != NULL)) {
+			verdict_set(v, ZONE_BLACK, "input:ref",
+			    "A ref may not hold a control character or any of "
+			    "; | & ` $ ( ) { } \\.");
+			return verdict_remedy(v,
+			    "Use a ref from a snapshot, such as e12, or pass a "
+			    "selector as target.");
 		}
 	}
 	return 0;
 }
 
 static int
-input_limit(struct verdict *v, const char *rule, enum arg arg, size_t limit, const char *unit)
+input_limit(struct verdict *v, const char *rule, enum arg arg, size_t limit,
+    const char *unit)
 {
-	verdict_set(v, ZONE_BLACK, rule, "The argument \"%s\" is past its limit of %zu %s.", args[arg].name, limit, unit);
+	verdict_set(v, ZONE_BLACK, rule,
+	    "The argument \"%s\" is past its limit of %zu %s.", args[arg].name,
+	    limit, unit);
 	return verdict_remedy(v, "Stay within the limit.");
 }
 
@@ -34,32 +42,39 @@ input_arg(const struct call *c, enum arg arg, struct verdict *v)
 	struct key key;
 
 	if (strchr(s, CALL_NUL) != NULL) {
-		verdict_set(v, ZONE_BLACK, "input:nul", "The argument \"%s\" holds a NUL or SUB character.", args[arg].name);
+		verdict_set(v, ZONE_BLACK, "input:nul",
+		    "The argument \"%s\" holds a NUL or SUB character.",
+		    args[arg].name);
 		return verdict_remedy(v, "Leave it out.");
 	}
 	switch (args[arg].kind) {
 	case KIND_URL:
 		if (text_length(s) > URL_MAX)
-			return input_limit(v, "url:length", arg, URL_MAX, "characters");
+			return input_limit(
+			    v, "url:length", arg, URL_MAX, "characters");
 		return 0;
 	case KIND_KEY:
 		return key_parse(&key, s, v);
 	case KIND_TEXT:
 	case KIND_LIST:
 		if (strlen(s) > INPUT_TEXT_MAX)
-			return input_limit(v, "input:length", arg, INPUT_TEXT_MAX, "bytes");
+			return input_limit(
+			    v, "input:length", arg, INPUT_TEXT_MAX, "bytes");
 		return 0;
 	case KIND_DATA:
 		if (strlen(s) / 4 * 3 > INPUT_FILE_MAX + KIB)
-			return input_limit(v, "input:length", arg, INPUT_FILE_MAX, "bytes");
+			return input_limit(
+			    v, "input:length", arg, INPUT_FILE_MAX, "bytes");
 		return 0;
 	case KIND_MS:
 		if (call_number(c, arg, 0) > INPUT_WAIT_MAX)
-			return input_limit(v, "input:time", arg, INPUT_WAIT_MAX, "ms");
+			return input_limit(
+			    v, "input:time", arg, INPUT_WAIT_MAX, "ms");
 		return 0;
 	default:
 		if (text_length(s) > INPUT_TARGET_MAX)
-			return input_limit(v, "input:length", arg, INPUT_TARGET_MAX, "characters");
+			return input_limit(v, "input:length", arg,
+			    INPUT_TARGET_MAX, "characters");
 		return arg == ARG_REF ? input_ref(s, v) : 0;
 	}
 }

@@ -66,8 +66,10 @@ key_named(const char *name, size_t len)
 	const struct named *n;
 
 	for (n = named; len > 0 && n < named + nitems(named); n++)
-		if ((strlen(n->key) == len && strncasecmp(n->key, name, len) == 0) ||
-		    (strlen(n->alias) == len && strncasecmp(n->alias, name, len) == 0))
+		if ((strlen(n->key) == len &&
+			strncasecmp(n->key, name, len) == 0) ||
+		    (strlen(n->alias) == len &&
+			strncasecmp(n->alias, name, len) == 0))
 			return n;
 	return NULL;
 }
@@ -77,7 +79,8 @@ key_of_named(struct key *k, const struct named *n)
 {
 	*k = (struct key){ .number = n->number };
 	strlcpy(k->key, n->key, sizeof(k->key));
-	snprintf(k->code, sizeof(k->code), "%s%s", n->key, n->modifier ? "Left" : "");
+	snprintf(k->code, sizeof(k->code), "%s%s", n->key,
+	    n->modifier ? "Left" : "");
 	if (STREQ(n->key, "Enter"))
 		k->text[0] = '\r';
 }
@@ -130,10 +133,13 @@ key_char(const char *name, bool shift)
 {
 	const struct sign *s;
 
-	if (strncasecmp(name, "Key", 3) == 0 && strlen(name) == 4 && isalpha((unsigned char)name[3]))
-		return (char)(shift ? toupper : tolower)((unsigned char)name[3]);
+	if (strncasecmp(name, "Key", 3) == 0 && strlen(name) == 4 &&
+	    isalpha((unsigned char)name[3]))
+		return (char)(shift ? toupper : tolower)(
+		    (unsigned char)name[3]);
 	for (s = signs; s < signs + nitems(signs); s++)
-		if (strcasecmp(name, s->code) == 0 || (name[0] == s->chars[0] && name[1] == '\0'))
+		if (strcasecmp(name, s->code) == 0 ||
+		    (name[0] == s->chars[0] && name[1] == '\0'))
 			return s->chars[shift];
 	if (strlen(name) != 1)
 		return 0;
@@ -151,7 +157,8 @@ key_single(struct key *k, const char *name, bool shift)
 		key_of_named(k, n);
 	} else if (c != 0) {
 		key_of_char(k, &c, 1);
-	} else if ((*name == 'F' || *name == 'f') && isdigit((unsigned char)name[1]) &&
+	} else if ((*name == 'F' || *name == 'f') &&
+	    isdigit((unsigned char)name[1]) &&
 	    (f = (int)strtonum(name + 1, 1, 24, NULL)) != 0) {
 		*k = (struct key){ .number = 111 + f };
 		snprintf(k->key, sizeof(k->key), "F%d", f);
@@ -170,21 +177,30 @@ key_parse(struct key *k, const char *name, struct verdict *v)
 	size_t len;
 
 	if (!text_only(name, TEXT_ALNUM "+-_", 64)) {
-		verdict_set(v, ZONE_BLACK, "input:key", "A key name is 1 to 64 letters, digits, and the signs + - _.");
-		return verdict_remedy(v, "Name the key, as in Enter, Space, Slash or Control+a.");
+		verdict_set(v, ZONE_BLACK, "input:key",
+		    "A key name is 1 to 64 letters, digits, and the signs + - "
+		    "_.");
+		return verdict_remedy(
+		    v, "Name the key, as in Enter, Space, Slash or Control+a.");
 	}
-	while (name[len = strcspn(name, "+")] == '+' && (bit = key_modifier(name, len)) != 0) {
+	while (name[len = strcspn(name, "+")] == '+' &&
+	    (bit = key_modifier(name, len)) != 0) {
 		modifiers |= bit;
 		name += len + 1;
 	}
 	if (key_single(k, name, modifiers & KEY_SHIFT) == -1) {
-		verdict_set(v, ZONE_BLACK, "input:key", "No key is called \"%s\".", name);
-		return verdict_remedy(v, "Name one key, as in Enter, ArrowDown, F5 or Control+a.");
+		verdict_set(v, ZONE_BLACK, "input:key",
+		    "No key is called \"%s\".", name);
+		return verdict_remedy(v,
+		    "Name one key, as in Enter, ArrowDown, F5 or Control+a.");
 	}
 	/* "Control+A" is written for the shortcut, not for a capital. */
 	if ((modifiers & ~KEY_SHIFT) != 0) {
-		if (k->modifiers != 0 && isupper((unsigned char)k->key[0]) && !(modifiers & KEY_SHIFT))
-			key_of_char(k, &(char){ (char)tolower((unsigned char)k->key[0]) }, 1);
+		if (k->modifiers != 0 && isupper((unsigned char)k->key[0]) &&
+		    !(modifiers & KEY_SHIFT))
+			key_of_char(k,
+			    &(char){ (char)tolower((unsigned char)k->key[0]) },
+			    1);
 		k->text[0] = '\0';
 	}
 	k->modifiers |= modifiers;

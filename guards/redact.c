@@ -14,8 +14,9 @@ static size_t nsecrets;
 static bool starts_secret[256];
 
 /* Parts of the names of URL parameters whose values stay out of the log. */
-static const char *const telling[] = { "auth", "code", "credential", "jwt", "key", "otp",
-	"pass", "pwd", "secret", "session", "sig", "ticket", "token" };
+static const char *const telling[] = { "auth", "code", "credential", "jwt",
+	"key", "otp", "pass", "pwd", "secret", "session", "sig", "ticket",
+	"token" };
 
 /* Notes a value that was typed into a sensitive field. */
 void
@@ -61,7 +62,9 @@ redact_match(const char *s)
 	if (!starts_secret[(unsigned char)*s] && strchr("%\\+", *s) == NULL)
 		return 0;
 	for (i = 0; i < nitems(secrets) && secrets[i] != NULL; i++) {
-		for (p = secrets[i], len = 0; *p != '\0' && (n = redact_byte(s + len, (unsigned char)*p)) > 0; p++)
+		for (p = secrets[i], len = 0; *p != '\0' &&
+		     (n = redact_byte(s + len, (unsigned char)*p)) > 0;
+		     p++)
 			len += n;
 		if (*p == '\0')
 			longest = MAXIMUM(longest, len);
@@ -76,7 +79,8 @@ redact_text(struct buf *out, const char *text)
 	size_t len, plain;
 
 	while (*text != '\0') {
-		for (plain = len = 0; text[plain] != '\0' && (len = redact_match(text + plain)) == 0;)
+		for (plain = len = 0; text[plain] != '\0' &&
+		     (len = redact_match(text + plain)) == 0;)
 			plain++;
 		buf_add(out, text, plain);
 		if (len > 0)
@@ -92,7 +96,8 @@ redact_parameter(const char *s)
 	char name[64];
 	size_t i, len;
 
-	if (strchr("?&#;", *s) == NULL || s[(len = strspn(s + 1, TEXT_ALNUM "_-.%")) + 1] != '=')
+	if (strchr("?&#;", *s) == NULL ||
+	    s[(len = strspn(s + 1, TEXT_ALNUM "_-.%")) + 1] != '=')
 		return 0;
 	snprintf(name, sizeof(name), "%.*s", (int)len, s + 1);
 	for (i = 0; i < nitems(telling); i++)
@@ -126,7 +131,8 @@ redact_for_log(const char *text)
 		if ((len = redact_parameter(s)) > 0) {
 			buf_addf(out, "%.*s%s", (int)len, s, REDACTED);
 			s += len + strcspn(s + len, "&#\" ");
-		} else if (*s == ':' && (len = redact_userinfo(s + 1)) > 0 && strchr("/\\", s[1]) != NULL) {
+		} else if (*s == ':' && (len = redact_userinfo(s + 1)) > 0 &&
+		    strchr("/\\", s[1]) != NULL) {
 			buf_adds(out, "://" REDACTED);
 			s += 1 + len;
 		} else {

@@ -9,8 +9,10 @@
 static int
 url_invalid(struct verdict *v, const char *why)
 {
-	verdict_set(v, ZONE_BLACK, "url:invalid", "That is not a URL: %s.", why);
-	return verdict_remedy(v, "Give a whole URL, such as https://example.com/page.");
+	verdict_set(
+	    v, ZONE_BLACK, "url:invalid", "That is not a URL: %s.", why);
+	return verdict_remedy(
+	    v, "Give a whole URL, such as https://example.com/page.");
 }
 
 /* Drops what the standard ignores.  A NUL means what its escape means. */
@@ -47,7 +49,8 @@ url_port(struct buf *out, const char *s, const char *end, long usual)
 
 	if (s == end || ++s == end)
 		return 0;
-	if (s + strspn(s, TEXT_DIGITS) != end || (port = strtol(s, NULL, 10)) > UINT16_MAX)
+	if (s + strspn(s, TEXT_DIGITS) != end ||
+	    (port = strtol(s, NULL, 10)) > UINT16_MAX)
 		return -1;
 	if (port != usual)
 		buf_addf(out, ":%ld", port);
@@ -56,7 +59,8 @@ url_port(struct buf *out, const char *s, const char *end, long usual)
 
 /* Credentials leave a bare "@", for dest_of_url() to refuse. */
 static int
-url_authority(struct buf *out, const char *s, const char *end, long usual, struct verdict *v)
+url_authority(struct buf *out, const char *s, const char *end, long usual,
+    struct verdict *v)
 {
 	const char *at = memrchr(s, '@', (size_t)(end - s)), *colon;
 	bool brackets = false;
@@ -106,7 +110,8 @@ url_path(struct buf *out, const char *s)
 		len = strcspn(s, "/\\?#");
 		more = s[len] == '/' || s[len] == '\\';
 		dots = url_dots(s, s + len);
-		if (dots == 2 && (slash = strrchr(buf_data(out) + root, '/')) != NULL)
+		if (dots == 2 &&
+		    (slash = strrchr(buf_data(out) + root, '/')) != NULL)
 			buf_truncate(out, (size_t)(slash - buf_data(out)));
 		if (dots == 0 || !more)
 			buf_addc(out, '/');
@@ -124,9 +129,11 @@ url_canonical(struct buf *out, const char *s, struct verdict *v)
 	const char *end;
 
 	if (!tls && strncasecmp(s, "http:", 5) != 0) {
-		if (!isalpha((unsigned char)*s) || s[strspn(s, TEXT_ALNUM "+-.")] != ':')
+		if (!isalpha((unsigned char)*s) ||
+		    s[strspn(s, TEXT_ALNUM "+-.")] != ':')
 			return url_invalid(v, "it has no scheme");
-		return verdict_set(v, ZONE_BLACK, "url:scheme", "Only http and https URLs can be opened.");
+		return verdict_set(v, ZONE_BLACK, "url:scheme",
+		    "Only http and https URLs can be opened.");
 	}
 	buf_adds(out, tls ? "https://" : "http://");
 	s = strchr(s, ':') + 1;
@@ -168,7 +175,8 @@ url_parse_typed(struct buf *out, const char *text, struct verdict *v)
 
 	if (text[host] == ':' && isdigit((unsigned char)text[host + 1]))
 		port = 1 + strspn(text + host + 1, TEXT_DIGITS);
-	if ((!local && memchr(text, '.', host) == NULL) || !isalnum((unsigned char)*text) ||
+	if ((!local && memchr(text, '.', host) == NULL) ||
+	    !isalnum((unsigned char)*text) ||
 	    strchr("/?#", text[host + port]) == NULL)
 		return url_parse(out, text, strlen(text), v);
 	local |= port > 0 || strspn(text, TEXT_DIGITS ".") == host;

@@ -4,7 +4,8 @@
 
 /* Both return -1, so that a guard can refuse and return in one statement. */
 int
-verdict_set(struct verdict *v, enum zone zone, const char *rule, const char *fmt, ...)
+verdict_set(
+    struct verdict *v, enum zone zone, const char *rule, const char *fmt, ...)
 {
 	va_list ap;
 

@@ -11,7 +11,8 @@ struct verdict {
 	char remedy[1024]; /* what would really work */
 };
 
-int verdict_set(struct verdict *v, enum zone zone, const char *rule, const char *fmt, ...) PRINTF(4, 5);
+int verdict_set(struct verdict *v, enum zone zone, const char *rule,
+    const char *fmt, ...) PRINTF(4, 5);
 int verdict_remedy(struct verdict *v, const char *fmt, ...) PRINTF(2, 3);
 
 #endif

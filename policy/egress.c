@@ -20,7 +20,9 @@ denies(const struct rule *r, void *arg)
 {
 	const struct question *q = arg;
 
-	return names_host(r, arg) || (q->addr != NULL && pattern_holds(&r->pattern, q->addr, q->dest->port));
+	return names_host(r, arg) ||
+	    (q->addr != NULL &&
+		pattern_holds(&r->pattern, q->addr, q->dest->port));
 }
 
 static bool
@@ -28,8 +30,9 @@ opens(const struct rule *r, void *arg)
 {
 	const struct question *q = arg;
 
-	return names_host(r, arg) && (egress_is_loopback_name(q->dest) ||
-	    pattern_holds(&r->pattern, q->addr, q->dest->port));
+	return names_host(r, arg) &&
+	    (egress_is_loopback_name(q->dest) ||
+		pattern_holds(&r->pattern, q->addr, q->dest->port));
 }
 
 /* These never reach a name server: they mean 127.0.0.1 and ::1. */
@@ -41,16 +44,25 @@ egress_is_loopback_name(const struct dest *d)
 
 /* A destination's text has no character that a shell or the parser minds. */
 static int
-egress_remedy(const struct egress *e, const struct dest *d, const struct addr *a, struct verdict *v)
+egress_remedy(const struct egress *e, const struct dest *d,
+    const struct addr *a, struct verdict *v)
 {
-	char host[DEST_TEXT], addr[ADDR_TEXT], rule[sizeof(host) + sizeof(addr) + 4];
+	char host[DEST_TEXT], addr[ADDR_TEXT],
+	    rule[sizeof(host) + sizeof(addr) + 4];
 	const char *quote;
 
-	snprintf(rule, sizeof(rule), "%s%s%s", dest_text(d, host), a ? " to " : "", a ? addr_text(a, addr) : "");
+	snprintf(rule, sizeof(rule), "%s%s%s", dest_text(d, host),
+	    a ? " to " : "", a ? addr_text(a, addr) : "");
 	quote = strpbrk(rule, " [") != NULL ? "'" : "";
 	if (!e->personal)
-		return verdict_remedy(v, "The operator can open it with \"Allow %s\" in bridled.conf.", rule);
-	return verdict_remedy(v, "The user can open it by running bridle with --allow %s%s%s (or with \"Allow %s\" in bridled.conf).", quote, rule, quote, rule);
+		return verdict_remedy(v,
+		    "The operator can open it with \"Allow %s\" in "
+		    "bridled.conf.",
+		    rule);
+	return verdict_remedy(v,
+	    "The user can open it by running bridle with --allow %s%s%s (or "
+	    "with \"Allow %s\" in bridled.conf).",
+	    quote, rule, quote, rule);
 }
 
 static int
@@ -61,14 +73,21 @@ egress_listed(const struct egress *e, struct question *q, struct verdict *v)
 
 	dest_text(q->dest, host);
 	if (r != NULL) {
-		verdict_set(v, ZONE_BLACK, "egress:deny", "%s is closed by \"Deny %s\".", host, r->text);
-		return verdict_remedy(v, "Only removing that line from the configuration opens it.");
+		verdict_set(v, ZONE_BLACK, "egress:deny",
+		    "%s is closed by \"Deny %s\".", host, r->text);
+		return verdict_remedy(v,
+		    "Only removing that line from the configuration opens it.");
 	}
 	if (q->addr != NULL && addr_classify(q->addr) == ADDR_NEVER)
-		return verdict_set(v, ZONE_BLACK, "egress:reserved", "%s is a link-local, multicast or unspecified address, which cannot be opened.", host);
+		return verdict_set(v, ZONE_BLACK, "egress:reserved",
+		    "%s is a link-local, multicast or unspecified address, "
+		    "which cannot be opened.",
+		    host);
 	if (policy_number(e->policy, KW_HOSTS, NULL) == HOSTS_LISTED &&
 	    policy_find(e->policy, KW_ALLOW, NULL, names_host, q) == NULL) {
-		verdict_set(v, ZONE_BLACK, "egress:unlisted", "%s is not listed, and the policy says \"Hosts listed\".", host);
+		verdict_set(v, ZONE_BLACK, "egress:unlisted",
+		    "%s is not listed, and the policy says \"Hosts listed\".",
+		    host);
 		return egress_remedy(e, q->dest, NULL, v);
 	}
 	return 0;
@@ -76,7 +95,8 @@ egress_listed(const struct egress *e, struct question *q, struct verdict *v)
 
 /* Whether this destination may be reached at this address. */
 int
-egress_check_addr(const struct egress *e, const struct dest *d, const struct addr *a, struct verdict *v)
+egress_check_addr(const struct egress *e, const struct dest *d,
+    const struct addr *a, struct verdict *v)
 {
 	struct question q = { d, a };
 	char host[DEST_TEXT], addr[ADDR_TEXT];
@@ -88,16 +108,20 @@ egress_check_addr(const struct egress *e, const struct dest *d, const struct add
 		return 0;
 	dest_text(d, host);
 	if (d->is_addr || egress_is_loopback_name(d)) {
-		verdict_set(v, ZONE_BLACK, "egress:private", "%s is on this machine or a private network.", host);
+		verdict_set(v, ZONE_BLACK, "egress:private",
+		    "%s is on this machine or a private network.", host);
 		return egress_remedy(e, d, NULL, v);
 	}
-	verdict_set(v, ZONE_BLACK, "egress:private", "%s resolves to %s, which is on this machine or a private network.", host, addr_text(a, addr));
+	verdict_set(v, ZONE_BLACK, "egress:private",
+	    "%s resolves to %s, which is on this machine or a private network.",
+	    host, addr_text(a, addr));
 	return egress_remedy(e, d, a, v);
 }
 
 /* All that can be said before a name server is asked. */
 int
-egress_check_name(const struct egress *e, const struct dest *d, struct verdict *v)
+egress_check_name(
+    const struct egress *e, const struct dest *d, struct verdict *v)
 {
 	struct question q = { d, NULL };
 	struct addr loopback;

@@ -11,7 +11,9 @@ struct egress {
 };
 
 bool egress_is_loopback_name(const struct dest *d);
-int egress_check_name(const struct egress *e, const struct dest *d, struct verdict *v);
-int egress_check_addr(const struct egress *e, const struct dest *d, const struct addr *a, struct verdict *v);
+int egress_check_name(
+    const struct egress *e, const struct dest *d, struct verdict *v);
+int egress_check_addr(const struct egress *e, const struct dest *d,
+    const struct addr *a, struct verdict *v);
 
 #endif

@@ -36,7 +36,8 @@ file_split(struct policy *p, char *s, char *words[WORDS_MAX])
 		s[len] = ' ';
 	while (*(s += strspn(s, BLANKS)) != '\0' && *s != '#') {
 		if (n == WORDS_MAX)
-			return policy_fail(p, "more than %d words on a line", WORDS_MAX);
+			return policy_fail(
+			    p, "more than %d words on a line", WORDS_MAX);
 		if (*s == '"' || *s == '\'') {
 			words[n++] = s + 1;
 			if ((s = strchr(s + 1, *s)) == NULL)
@@ -61,9 +62,12 @@ file_check_names(struct policy *p, enum criterion which)
 
 	while (rv == 0 && (name = strsep(&rest, ",")) != NULL) {
 		name += *name == '!';
-		if (strpbrk(name, "*?[") == NULL && !text_only(name, TEXT_DIGITS, 10) &&
-		    (which == MATCH_USER ? getpwnam(name) == NULL : getgrnam(name) == NULL))
-			rv = policy_fail(p, "there is no %s \"%.64s\"", criteria[which], name);
+		if (strpbrk(name, "*?[") == NULL &&
+		    !text_only(name, TEXT_DIGITS, 10) &&
+		    (which == MATCH_USER ? getpwnam(name) == NULL :
+					   getgrnam(name) == NULL))
+			rv = policy_fail(p, "there is no %s \"%.64s\"",
+			    criteria[which], name);
 	}
 	free(copy);
 	return rv;
@@ -92,7 +96,8 @@ file_each(struct policy *p, const char *keyword, char **words, int n)
 		take = 1;
 		if (i + 1 < n && strcasecmp(words[i + 1], "to") == 0) {
 			if (i + 2 == n)
-				return policy_fail(p, "give an address or a range after \"to\"");
+				return policy_fail(p,
+				    "give an address or a range after \"to\"");
 			take = 3;
 		}
 		if (file_join(p, keyword, words + i, take) == -1)
@@ -111,17 +116,22 @@ file_include(struct policy *p, struct source *from, const char *pattern)
 	size_t i;
 	int rv;
 
-	full = *pattern == '/' ? xstrdup(pattern) : xasprintf("%s/%s", dirname(copy), pattern);
+	full = *pattern == '/' ? xstrdup(pattern) :
+				 xasprintf("%s/%s", dirname(copy), pattern);
 	errno = 0;
-	rv = glob(full, GLOB_ERR | (strpbrk(pattern, "*?[") ? 0 : GLOB_NOCHECK), NULL, &g);
+	rv = glob(full, GLOB_ERR | (strpbrk(pattern, "*?[") ? 0 : GLOB_NOCHECK),
+	    NULL, &g);
 	if (rv == GLOB_NOMATCH || (rv == GLOB_ABORTED && errno == ENOENT))
 		rv = 0;
 	else if (rv != 0)
 		rv = policy_fail(p, "cannot list %s: %m", full);
 	else if (from->depth == INCLUDE_MAX)
-		rv = policy_fail(p, "Include is nested %d deep; does a file include itself?", INCLUDE_MAX);
+		rv = policy_fail(p,
+		    "Include is nested %d deep; does a file include itself?",
+		    INCLUDE_MAX);
 	for (i = 0; rv == 0 && i < g.gl_pathc; i++) {
-		src = (struct source){ g.gl_pathv[i], block, from->depth + 1, false };
+		src = (struct source){ g.gl_pathv[i], block, from->depth + 1,
+			false };
 		rv = file_read(p, &src);
 		from->located = src.located;
 		p->current = block;
@@ -145,14 +155,17 @@ file_words(struct policy *p, struct source *src, char **words, int n)
 	}
 	if (strcasecmp(words[0], "Match") == 0) {
 		if (src->within != p->global)
-			return policy_fail(p, "Match in a file that a Match block includes");
-		if (file_join(p, words[0], words + 1, n - 1) == -1 || file_check_names(p, MATCH_USER) == -1)
+			return policy_fail(
+			    p, "Match in a file that a Match block includes");
+		if (file_join(p, words[0], words + 1, n - 1) == -1 ||
+		    file_check_names(p, MATCH_USER) == -1)
 			return -1;
 		return file_check_names(p, MATCH_GROUP);
 	}
 	for (i = 0; n > 1 && i < KW_COUNT; i++)
 		if (strcasecmp(words[0], keywords[i].name) == 0 &&
-		    (keywords[i].syntax == SYN_HOST || keywords[i].syntax == SYN_SERVER))
+		    (keywords[i].syntax == SYN_HOST ||
+			keywords[i].syntax == SYN_SERVER))
 			return file_each(p, words[0], words + 1, n - 1);
 	return file_join(p, words[0], words + 1, n - 1);
 }
@@ -202,11 +215,14 @@ file_read(struct policy *p, struct source *src)
 	while (fd != -1 && (n = buf_read(b, fd)) > 0)
 		continue;
 	if (n == -1 && errno == EMSGSIZE) {
-		rv = policy_fail(p, "%s is larger than the limit of 4 MiB", src->path);
+		rv = policy_fail(
+		    p, "%s is larger than the limit of 4 MiB", src->path);
 	} else if (n == -1) {
 		rv = policy_fail(p, "cannot read %s: %m", src->path);
 	} else if (strlen(buf_data(b)) != buf_len(b)) {
-		rv = policy_fail(p, "%s has NUL bytes, as UTF-16 does; save it as UTF-8", src->path);
+		rv = policy_fail(p,
+		    "%s has NUL bytes, as UTF-16 does; save it as UTF-8",
+		    src->path);
 	} else {
 		rv = file_lines(p, src, text = xstrdup(buf_data(b)));
 		free(text);
@@ -236,7 +252,8 @@ file_line(struct policy *p, const char *line)
 	if (strpbrk(line, "\r\n") != NULL)
 		rv = policy_fail(p, "an option is one line");
 	else
-		rv = file_statement(p, &(struct source){ ".", p->global, 0, false }, copy);
+		rv = file_statement(
+		    p, &(struct source){ ".", p->global, 0, false }, copy);
 	p->current = p->global;
 	free(copy);
 	return rv;
@@ -256,7 +273,8 @@ file_defaults(struct policy *p, bool personal)
 }
 
 static void
-file_dump_block(struct buf *out, const struct block *b, const char *indent, enum dump how)
+file_dump_block(
+    struct buf *out, const struct block *b, const char *indent, enum dump how)
 {
 	const struct keyword_info *k;
 	const struct rule *r;
@@ -267,10 +285,13 @@ file_dump_block(struct buf *out, const struct block *b, const char *indent, enum
 			if (&keywords[r->keyword] != k)
 				continue;
 			quote = "";
-			if (how == DUMP_FOR_PEOPLE && k->syntax != SYN_HOST && strpbrk(r->text, BLANKS "#'\"") != NULL)
+			if (how == DUMP_FOR_PEOPLE && k->syntax != SYN_HOST &&
+			    strpbrk(r->text, BLANKS "#'\"") != NULL)
 				quote = strchr(r->text, '"') ? "'" : "\"";
-			buf_addf(out, "%s%s %s%s%s\n", indent, k->name, quote, r->text, quote);
-			if (k->syntax != SYN_HOST && k->syntax != SYN_SERVER && k->syntax != SYN_REGEX)
+			buf_addf(out, "%s%s %s%s%s\n", indent, k->name, quote,
+			    r->text, quote);
+			if (k->syntax != SYN_HOST && k->syntax != SYN_SERVER &&
+			    k->syntax != SYN_REGEX)
 				break;
 		}
 	}
@@ -290,8 +311,10 @@ file_dump(struct buf *out, const struct policy *p, enum dump how)
 		buf_adds(out, "Match");
 		for (i = 0; i < MATCH_COUNT; i++)
 			if (b->criteria[i] != NULL)
-				buf_addf(out, " %s %s", criteria[i], b->criteria[i]);
+				buf_addf(
+				    out, " %s %s", criteria[i], b->criteria[i]);
 		buf_addc(out, '\n');
-		file_dump_block(out, b, how == DUMP_FOR_PEOPLE ? "\t" : "", how);
+		file_dump_block(
+		    out, b, how == DUMP_FOR_PEOPLE ? "\t" : "", how);
 	}
 }

@@ -6,19 +6,25 @@
 #include "policy/policy.h"
 
 const struct keyword_info keywords[] = {
-	[KW_ACTION_TIMEOUT] = { "ActionTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL, "30s" },
+	[KW_ACTION_TIMEOUT] = { "ActionTimeout", SYN_SECONDS, SCOPE_PRINCIPAL,
+	    NULL, "30s" },
 	[KW_ALLOW] = { "Allow", SYN_HOST, SCOPE_PRINCIPAL },
 	[KW_CHROMIUM] = { "Chromium", SYN_PATH, SCOPE_PRINCIPAL },
 	[KW_DENY] = { "Deny", SYN_HOST, SCOPE_PRINCIPAL },
-	[KW_HOSTS] = { "Hosts", SYN_WORD, SCOPE_PRINCIPAL, "public listed", "public" },
-	[KW_IDLE_TIMEOUT] = { "IdleTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL, "30m" },
-	[KW_MAX_SESSIONS] = { "MaxSessions", SYN_NUMBER, SCOPE_PRINCIPAL, NULL, "32" },
+	[KW_HOSTS] = { "Hosts", SYN_WORD, SCOPE_PRINCIPAL, "public listed",
+	    "public" },
+	[KW_IDLE_TIMEOUT] = { "IdleTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL,
+	    "30m" },
+	[KW_MAX_SESSIONS] = { "MaxSessions", SYN_NUMBER, SCOPE_PRINCIPAL, NULL,
+	    "32" },
 	[KW_NAMESERVER] = { "Nameserver", SYN_SERVER, SCOPE_PRINCIPAL },
 	[KW_RED_PHRASE] = { "RedPhrase", SYN_REGEX, SCOPE_ORIGIN },
-	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN, "force deny", "deny" },
+	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN, "force deny",
+	    "deny" },
 	[KW_TRUST_CA] = { "TrustCA", SYN_PATH, SCOPE_GLOBAL },
 	[KW_UPLOAD_DIR] = { "UploadDir", SYN_PATH, SCOPE_GLOBAL },
-	[KW_WRITES] = { "Writes", SYN_WORD, SCOPE_ORIGIN, "guarded red deny", "guarded" },
+	[KW_WRITES] = { "Writes", SYN_WORD, SCOPE_ORIGIN, "guarded red deny",
+	    "guarded" },
 };
 
 const char *const criteria[] = { "user", "group", "token", "origin" };
@@ -78,7 +84,8 @@ policy_fail(struct policy *p, const char *fmt, ...)
 
 /* The index of word among the choices; failing that, names the nearest. */
 static int
-choose(struct policy *p, const char *what, const char *choices, const char *word)
+choose(
+    struct policy *p, const char *what, const char *choices, const char *word)
 {
 	char *copy = xstrdup(choices), *rest = copy, *choice;
 	size_t distance, least = SIZE_MAX;
@@ -89,7 +96,9 @@ choose(struct policy *p, const char *what, const char *choices, const char *word
 			found = i;
 		if ((distance = text_distance(word, choice)) < least) {
 			least = distance;
-			policy_fail(p, "unknown %s \"%.64s\"; did you mean \"%s\"?", what, word, choice);
+			policy_fail(p,
+			    "unknown %s \"%.64s\"; did you mean \"%s\"?", what,
+			    word, choice);
 		}
 	}
 	free(copy);
@@ -102,7 +111,9 @@ parse_seconds(const char *text)
 	static const char units[] = "smhd";
 	static const long long seconds[] = { 1, 60, 3600, 86400 };
 	size_t digits = strspn(text, TEXT_DIGITS);
-	const char *unit = text[digits] ? strchr(units, tolower((unsigned char)text[digits])) : units;
+	const char *unit = text[digits] ?
+	    strchr(units, tolower((unsigned char)text[digits])) :
+	    units;
 	long long n = strtoll(text, NULL, 10);
 
 	if (digits > 7 || unit == NULL || strlen(text) > digits + 1)
@@ -119,31 +130,40 @@ parse_value(struct policy *p, struct rule *r)
 
 	switch (k->syntax) {
 	case SYN_WORD:
-		return (r->number = choose(p, "value", k->choices, r->text)) == -1 ? -1 : 0;
+		return (r->number = choose(p, "value", k->choices, r->text)) ==
+			-1 ?
+		    -1 :
+		    0;
 	case SYN_NUMBER:
 		if ((r->number = (int)strtonum(r->text, 1, 10000, NULL)) == 0)
 			why = "give a number from 1 to 10000";
 		break;
 	case SYN_SECONDS:
 		if ((r->number = parse_seconds(r->text)) == 0)
-			why = "give a time from 1s to 24d, such as 90s, 15m or 2h";
+			why = "give a time from 1s to 24d, such as 90s, 15m or "
+			      "2h";
 		break;
 	case SYN_PATH:
 		if (r->text[0] != '/')
 			why = "give an absolute path";
 		break;
 	case SYN_HOST:
-		why = pattern_parse(&r->pattern, r->text, r->keyword == KW_ALLOW);
+		why =
+		    pattern_parse(&r->pattern, r->text, r->keyword == KW_ALLOW);
 		break;
 	case SYN_SERVER:
-		if (dest_parse(&r->pattern.dest, r->text) == -1 || !r->pattern.dest.is_addr)
-			why = "give an address and maybe a port, such as 192.0.2.1:53";
+		if (dest_parse(&r->pattern.dest, r->text) == -1 ||
+		    !r->pattern.dest.is_addr)
+			why = "give an address and maybe a port, such as "
+			      "192.0.2.1:53";
 		break;
 	case SYN_REGEX:
 		r->phrase = phrase_compile(r->text, &why);
 		break;
 	}
-	return why == NULL ? 0 : policy_fail(p, "bad %s \"%.128s\": %s", k->name, r->text, why);
+	return why == NULL ?
+	    0 :
+	    policy_fail(p, "bad %s \"%.128s\": %s", k->name, r->text, why);
 }
 
 static int
@@ -153,7 +173,11 @@ parse_origins(struct policy *p, char *list)
 
 	while ((item = strsep(&list, ",")) != NULL)
 		if (!pattern_origin(item + (*item == '!'), NULL))
-			return policy_fail(p, "bad origin \"%.128s\": give [SCHEME://]HOST[:PORT], where HOST may be *.DOMAIN", item);
+			return policy_fail(p,
+			    "bad origin \"%.128s\": give "
+			    "[SCHEME://]HOST[:PORT], where HOST may be "
+			    "*.DOMAIN",
+			    item);
 	return 0;
 }
 
@@ -169,10 +193,14 @@ parse_match(struct policy *p, char *words)
 	p->current = block_new();
 	TAILQ_INSERT_BEFORE(p->global, p->current, entry);
 	while ((name = strsep(&words, " ")) != NULL) {
-		if ((i = choose(p, "criterion", "user group token origin", name)) == -1)
+		if ((i = choose(p, "criterion", "user group token origin",
+			 name)) == -1)
 			return -1;
-		if ((list = strsep(&words, " ")) == NULL || p->current->criteria[i] != NULL)
-			return policy_fail(p, "Match takes \"%s\" once, and a pattern after it", criteria[i]);
+		if ((list = strsep(&words, " ")) == NULL ||
+		    p->current->criteria[i] != NULL)
+			return policy_fail(p,
+			    "Match takes \"%s\" once, and a pattern after it",
+			    criteria[i]);
 		p->current->criteria[i] = xstrdup(list);
 		if (i == MATCH_ORIGIN && parse_origins(p, list) == -1)
 			return -1;
@@ -215,8 +243,14 @@ policy_add(struct policy *p, const char *keyword, const char *value)
 		free(copy);
 		return rv;
 	}
-	if (p->current != p->global && keywords[kw].scope < (p->current->criteria[MATCH_ORIGIN] ? SCOPE_ORIGIN : SCOPE_PRINCIPAL))
-		return policy_fail(p, "%s cannot stand in this Match block; move it up, or end the block with \"Match all\"", keywords[kw].name);
+	if (p->current != p->global &&
+	    keywords[kw].scope < (p->current->criteria[MATCH_ORIGIN] ?
+					 SCOPE_ORIGIN :
+					 SCOPE_PRINCIPAL))
+		return policy_fail(p,
+		    "%s cannot stand in this Match block; move it up, or end "
+		    "the block with \"Match all\"",
+		    keywords[kw].name);
 	r = xcalloc(1, sizeof(*r));
 	r->keyword = (enum keyword)kw;
 	r->text = xstrdup(value);

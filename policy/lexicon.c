@@ -27,12 +27,14 @@ lexicon_add(char *line)
 	e->red = STARTS(kind, "red:");
 	strlcpy(e->kind, kind + (e->red ? strlen("red:") : 0), sizeof(e->kind));
 	if (line != NULL) {
-		regex = xasprintf("(?<![^ ])(?:%s)(?![^ ])", line + strspn(line, " \t"));
+		regex = xasprintf(
+		    "(?<![^ ])(?:%s)(?![^ ])", line + strspn(line, " \t"));
 		e->phrase = phrase_compile(regex, &why);
 		free(regex);
 	}
 	if (e->phrase == NULL)
-		fatal(EXIT_FAILED, "bad \"%s\" line in the lexicon: %s", kind, why);
+		fatal(EXIT_FAILED, "bad \"%s\" line in the lexicon: %s", kind,
+		    why);
 	TAILQ_INSERT_TAIL(&entries, e, entry);
 }
 
@@ -43,7 +45,8 @@ lexicon_load(void)
 
 	if (!TAILQ_EMPTY(&entries))
 		return;
-	for (copy = rest = xstrdup(lexicon_text); (line = strsep(&rest, "\n")) != NULL;)
+	for (copy = rest = xstrdup(lexicon_text);
+	     (line = strsep(&rest, "\n")) != NULL;)
 		if (*line != '\0' && *line != '#')
 			lexicon_add(line);
 	free(copy);
@@ -64,10 +67,13 @@ lexicon_risk(const char *text)
 
 	lexicon_load();
 	TAILQ_FOREACH(e, &entries, entry)
-		while (STREQ(e->kind, "harmless") && phrase_find(e->phrase, words, span) == 1 && span[1] > span[0])
+		while (STREQ(e->kind, "harmless") &&
+		    phrase_find(e->phrase, words, span) == 1 &&
+		    span[1] > span[0])
 			memset(words + span[0], '-', span[1] - span[0]);
 	TAILQ_FOREACH(e, &entries, entry)
-		if (risk == NULL && e->red && phrase_find(e->phrase, words, span) != 0)
+		if (risk == NULL && e->red &&
+		    phrase_find(e->phrase, words, span) != 0)
 			risk = e->kind;
 	free(words);
 	return risk;

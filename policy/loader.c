@@ -37,7 +37,8 @@ usual_path(bool personal)
 		path = xasprintf("%s/bridle/bridled.conf", dir);
 	else if ((dir = paths_env("HOME")) != NULL)
 		path = xasprintf("%s/.config/bridle/bridled.conf", dir);
-	if (path != NULL && access(path, F_OK) == -1 && (errno == ENOENT || errno == ENOTDIR))
+	if (path != NULL && access(path, F_OK) == -1 &&
+	    (errno == ENOENT || errno == ENOTDIR))
 		return NULL;
 	return path;
 }
@@ -52,8 +53,10 @@ open_files(const struct policy *p, struct chan *hub)
 	for (i = 0; i < FILE_COUNT; i++) {
 		if (*(path = policy_text(p, files[i].keyword)) == '\0')
 			continue;
-		if ((fd = open(path, O_RDONLY | O_CLOEXEC | files[i].flags)) == -1)
-			fatal(EXIT_USAGE, "%s %s: %m", keywords[files[i].keyword].name, path);
+		if ((fd = open(path, O_RDONLY | O_CLOEXEC | files[i].flags)) ==
+		    -1)
+			fatal(EXIT_USAGE, "%s %s: %m",
+			    keywords[files[i].keyword].name, path);
 		if (hub != NULL)
 			chan_send(hub, M_POLICY_FILE, fd, "u", i);
 	}
@@ -69,7 +72,8 @@ dump(const struct policy *p, enum dump how)
 }
 
 static int
-deliver(const char *session, const struct policy *whole, const struct policy *extra)
+deliver(
+    const char *session, const struct policy *whole, const struct policy *extra)
 {
 	struct chan *hub = chan_new(FD_PARENT, MSG_SMALL, CHAN_NO_FDS);
 	const char *text;
@@ -77,8 +81,10 @@ deliver(const char *session, const struct policy *whole, const struct policy *ex
 	uint32_t status;
 
 	open_files(whole, hub);
-	chan_send(hub, M_POLICY, -1, "sss", session, dump(whole, DUMP_FOR_PARSE), dump(extra, DUMP_FOR_PARSE));
-	if ((m = chan_await(hub, M_ANSWER, 10000)) == NULL || msg_unpack(m, "us", &status, &text) == -1)
+	chan_send(hub, M_POLICY, -1, "sss", session,
+	    dump(whole, DUMP_FOR_PARSE), dump(extra, DUMP_FOR_PARSE));
+	if ((m = chan_await(hub, M_ANSWER, 10000)) == NULL ||
+	    msg_unpack(m, "us", &status, &text) == -1)
 		return EXIT_NO_SERVICE;
 	if (status != EXIT_DONE)
 		log_warn("%s", text);

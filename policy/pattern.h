@@ -13,7 +13,8 @@ struct pattern {
 
 const char *pattern_parse(struct pattern *p, const char *text, bool allow);
 bool pattern_names(const struct pattern *p, const struct dest *d);
-bool pattern_holds(const struct pattern *p, const struct addr *a, uint16_t port);
+bool pattern_holds(
+    const struct pattern *p, const struct addr *a, uint16_t port);
 bool pattern_origin(const char *text, const char *url);
 
 #endif

@@ -21,7 +21,8 @@ phrase_compile(const char *regex, const char **why)
 	int error;
 
 	p->code = pcre2_compile((PCRE2_SPTR)regex, PCRE2_ZERO_TERMINATED,
-	    PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_DOLLAR_ENDONLY | PCRE2_MATCH_INVALID_UTF,
+	    PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_DOLLAR_ENDONLY |
+		PCRE2_MATCH_INVALID_UTF,
 	    &error, &offset, NULL);
 	if (p->code != NULL)
 		return p;
@@ -50,9 +51,11 @@ phrase_find(const struct phrase *p, const char *text, size_t span[2])
 	if (limits != NULL && data != NULL) {
 		pcre2_set_heap_limit(limits, 1024);
 		pcre2_set_match_limit(limits, 200000);
-		rv = pcre2_match(p->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0, data, limits);
+		rv = pcre2_match(p->code, (PCRE2_SPTR)text,
+		    PCRE2_ZERO_TERMINATED, 0, 0, data, limits);
 		if (rv >= 0)
-			memcpy(span, pcre2_get_ovector_pointer(data), 2 * sizeof(*span));
+			memcpy(span, pcre2_get_ovector_pointer(data),
+			    2 * sizeof(*span));
 		rv = rv >= 0 ? 1 : rv == PCRE2_ERROR_NOMATCH ? 0 : -1;
 	}
 	pcre2_match_data_free(data);
@@ -65,7 +68,8 @@ phrase_is_word(uint32_t c)
 {
 	utf8proc_category_t category = utf8proc_category((int32_t)c);
 
-	return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+	return category >= UTF8PROC_CATEGORY_LU &&
+	    category <= UTF8PROC_CATEGORY_NO;
 }
 
 /*
@@ -85,7 +89,9 @@ phrase_normalize(const char *text)
 	while (*text != '\0')
 		text_put(b, text_next(&text));
 	if (utf8proc_map((const uint8_t *)buf_data(b), 0, &folded,
-	    UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_STRIPMARK) < 0)
+		UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
+		    UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_STRIPMARK) <
+	    0)
 		fatal(EXIT_FAILED, "out of memory");
 	buf_reset(b);
 	for (s = (const char *)folded; *s != '\0';) {

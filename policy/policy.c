@@ -21,14 +21,16 @@ policy_glob(const char *glob, const char *subject)
 
 /* A list such as "a*,!ab" matches if an item does and no negated one does. */
 static bool
-policy_list(const char *list, bool (*match)(const char *, const char *), const char *subject)
+policy_list(const char *list, bool (*match)(const char *, const char *),
+    const char *subject)
 {
 	char *copy, *rest, *item;
 	bool found = false, barred = false;
 
 	if (list == NULL || subject == NULL)
 		return list == NULL;
-	for (copy = rest = xstrdup(list); (item = strsep(&rest, ",")) != NULL;) {
+	for (copy = rest = xstrdup(list);
+	     (item = strsep(&rest, ",")) != NULL;) {
 		if (*item == '!')
 			barred |= match(item + 1, subject);
 		else
@@ -58,9 +60,12 @@ policy_parse(const char *text, const struct principal *who)
 		return NULL;
 	}
 	TAILQ_FOREACH(b, &p->blocks, entry)
-		b->excluded = !policy_list(b->criteria[MATCH_USER], policy_glob, who->user) ||
-		    !policy_list(b->criteria[MATCH_GROUP], policy_glob, who->groups) ||
-		    !policy_list(b->criteria[MATCH_TOKEN], policy_glob, who->token);
+		b->excluded = !policy_list(b->criteria[MATCH_USER], policy_glob,
+				  who->user) ||
+		    !policy_list(
+			b->criteria[MATCH_GROUP], policy_glob, who->groups) ||
+		    !policy_list(
+			b->criteria[MATCH_TOKEN], policy_glob, who->token);
 	return p;
 }
 
@@ -73,7 +78,9 @@ policy_find(const struct policy *p, enum keyword kw, const char *url,
 	const struct rule *r;
 
 	TAILQ_FOREACH(b, &p->blocks, entry) {
-		if (b->excluded || !policy_list(b->criteria[MATCH_ORIGIN], pattern_origin, url))
+		if (b->excluded ||
+		    !policy_list(
+			b->criteria[MATCH_ORIGIN], pattern_origin, url))
 			continue;
 		TAILQ_FOREACH(r, &b->rules, entry)
 			if (r->keyword == kw && (test == NULL || test(r, arg)))

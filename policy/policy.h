@@ -29,7 +29,15 @@ enum { HOSTS_PUBLIC, HOSTS_LISTED };
 enum { RED_FORCE, RED_DENY };
 enum { WRITES_GUARDED, WRITES_RED, WRITES_DENY };
 
-enum syntax { SYN_WORD, SYN_NUMBER, SYN_SECONDS, SYN_PATH, SYN_HOST, SYN_SERVER, SYN_REGEX };
+enum syntax {
+	SYN_WORD,
+	SYN_NUMBER,
+	SYN_SECONDS,
+	SYN_PATH,
+	SYN_HOST,
+	SYN_SERVER,
+	SYN_REGEX
+};
 
 /* Where a keyword may stand: each scope takes in those before it. */
 enum scope { SCOPE_GLOBAL, SCOPE_PRINCIPAL, SCOPE_ORIGIN };
@@ -42,7 +50,13 @@ struct keyword_info {
 	const char *usual;
 };
 
-enum criterion { MATCH_USER, MATCH_GROUP, MATCH_TOKEN, MATCH_ORIGIN, MATCH_COUNT };
+enum criterion {
+	MATCH_USER,
+	MATCH_GROUP,
+	MATCH_TOKEN,
+	MATCH_ORIGIN,
+	MATCH_COUNT
+};
 
 struct principal {
 	const char *user;
@@ -82,8 +96,8 @@ int policy_add(struct policy *p, const char *keyword, const char *value);
 struct policy *policy_parse(const char *text, const struct principal *who);
 
 /* With a URL, "Match origin" blocks are considered too. */
-const struct rule *policy_find(const struct policy *p, enum keyword kw, const char *url,
-    bool (*test)(const struct rule *, void *), void *arg);
+const struct rule *policy_find(const struct policy *p, enum keyword kw,
+    const char *url, bool (*test)(const struct rule *, void *), void *arg);
 int policy_number(const struct policy *p, enum keyword kw, const char *url);
 const char *policy_text(const struct policy *p, enum keyword kw);
 

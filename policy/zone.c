@@ -17,14 +17,16 @@ has_phrase(const struct rule *r, void *caption)
 {
 	char *words = phrase_normalize(caption);
 	size_t span[2];
-	bool found = phrase_find(r->phrase, caption, span) != 0 || phrase_find(r->phrase, words, span) != 0;
+	bool found = phrase_find(r->phrase, caption, span) != 0 ||
+	    phrase_find(r->phrase, words, span) != 0;
 
 	free(words);
 	return found;
 }
 
 void
-zone_of_caption(const struct policy *p, const char *url, const char *caption, struct verdict *v)
+zone_of_caption(const struct policy *p, const char *url, const char *caption,
+    struct verdict *v)
 {
 	int len = (int)text_prefix(caption, CAPTION_MAX);
 	const struct rule *r;
@@ -33,11 +35,17 @@ zone_of_caption(const struct policy *p, const char *url, const char *caption, st
 
 	if (v->zone >= ZONE_RED || *caption == '\0')
 		return;
-	if ((r = policy_find(p, KW_RED_PHRASE, url, has_phrase, (char *)caption)) != NULL) {
-		verdict_set(v, ZONE_RED, "caption:operator", "Red zone action: \"%.*s\" matches \"RedPhrase %s\".", len, caption, r->text);
+	if ((r = policy_find(
+		 p, KW_RED_PHRASE, url, has_phrase, (char *)caption)) != NULL) {
+		verdict_set(v, ZONE_RED, "caption:operator",
+		    "Red zone action: \"%.*s\" matches \"RedPhrase %s\".", len,
+		    caption, r->text);
 	} else if ((risk = lexicon_risk(caption)) != NULL) {
 		snprintf(rule, sizeof(rule), "caption:%s", risk);
-		verdict_set(v, ZONE_RED, rule, "Red zone action: \"%.*s\" may do what cannot be undone (%s).", len, caption, risk);
+		verdict_set(v, ZONE_RED, rule,
+		    "Red zone action: \"%.*s\" may do what cannot be undone "
+		    "(%s).",
+		    len, caption, risk);
 	}
 }
 
@@ -53,21 +61,29 @@ zone_submits(const struct facts *f, enum gesture g)
 static void
 zone_of_submit(const struct facts *f, struct verdict *v)
 {
-	const char *button = f->fact[FACT_SUBMITTER], *form = f->fact[FACT_FORM];
+	const char *button = f->fact[FACT_SUBMITTER],
+		   *form = f->fact[FACT_FORM];
 
 	if (v->zone >= ZONE_RED)
 		return;
-	if (STREQ(form, "login") && (*button == '\0' || lexicon_is("login", button))) {
+	if (STREQ(form, "login") &&
+	    (*button == '\0' || lexicon_is("login", button))) {
 		if (v->zone < ZONE_ORANGE)
-			verdict_set(v, ZONE_ORANGE, "form:login", "This signs in.");
-	} else if (!STREQ(form, "search") && (STREQ(form, "login") || !lexicon_is("mild", button))) {
-		verdict_set(v, ZONE_RED, "form:submit", "Red zone action: this submits a form%s%.*s%s.",
-		    *button ? " with \"" : "", (int)text_prefix(button, CAPTION_MAX), button, *button ? "\"" : "");
+			verdict_set(
+			    v, ZONE_ORANGE, "form:login", "This signs in.");
+	} else if (!STREQ(form, "search") &&
+	    (STREQ(form, "login") || !lexicon_is("mild", button))) {
+		verdict_set(v, ZONE_RED, "form:submit",
+		    "Red zone action: this submits a form%s%.*s%s.",
+		    *button ? " with \"" : "",
+		    (int)text_prefix(button, CAPTION_MAX), button,
+		    *button ? "\"" : "");
 	}
 }
 
 void
-zone_of_element(const struct policy *p, const struct facts *f, enum gesture g, struct verdict *v)
+zone_of_element(const struct policy *p, const struct facts *f, enum gesture g,
+    struct verdict *v)
 {
 	const char *origin = f->fact[FACT_ORIGIN], *field = f->fact[FACT_FIELD];
 	const char *name = f->fact[FACT_NAME], *text = f->fact[FACT_TEXT];
@@ -93,7 +109,8 @@ static bool
 zone_red_path(const char *url)
 {
 	const char *path = dest_url_path(url);
-	char *copy = xasprintf("%.*s", (int)MINIMUM(strcspn(path, "?#"), URL_PATH_MAX), path);
+	char *copy = xasprintf(
+	    "%.*s", (int)MINIMUM(strcspn(path, "?#"), URL_PATH_MAX), path);
 	bool red = lexicon_is("path", copy);
 
 	free(copy);
@@ -101,7 +118,8 @@ zone_red_path(const char *url)
 }
 
 void
-zone_of_request(const struct policy *p, const char *method, const char *url, bool unjudged_form, struct verdict *v)
+zone_of_request(const struct policy *p, const char *method, const char *url,
+    bool unjudged_form, struct verdict *v)
 {
 	int writes = policy_number(p, KW_WRITES, url);
 	const char *rule;
@@ -109,8 +127,12 @@ zone_of_request(const struct policy *p, const char *method, const char *url, boo
 	if (text_has_word("GET HEAD OPTIONS", method))
 		return;
 	if (writes == WRITES_DENY) {
-		verdict_set(v, ZONE_BLACK, "writes:deny", "A %.16s request is refused: the policy says \"Writes deny\".", method);
-		verdict_remedy(v, "Only a change of Writes in the configuration opens it.");
+		verdict_set(v, ZONE_BLACK, "writes:deny",
+		    "A %.16s request is refused: the policy says \"Writes "
+		    "deny\".",
+		    method);
+		verdict_remedy(v,
+		    "Only a change of Writes in the configuration opens it.");
 		return;
 	}
 	if (writes == WRITES_RED)
@@ -123,6 +145,7 @@ zone_of_request(const struct policy *p, const char *method, const char *url, boo
 		rule = "writes:form";
 	else
 		return;
-	verdict_set(v, ZONE_RED, rule, "Red zone action: a %.16s request to %.*s needs verification.",
+	verdict_set(v, ZONE_RED, rule,
+	    "Red zone action: a %.16s request to %.*s needs verification.",
 	    method, (int)MINIMUM(strcspn(url, "?#"), CAPTION_MAX), url);
 }

@@ -12,8 +12,11 @@ enum gesture {
 };
 
 bool zone_submits(const struct facts *f, enum gesture g);
-void zone_of_element(const struct policy *p, const struct facts *f, enum gesture g, struct verdict *v);
-void zone_of_caption(const struct policy *p, const char *url, const char *caption, struct verdict *v);
-void zone_of_request(const struct policy *p, const char *method, const char *url, bool unjudged_form, struct verdict *v);
+void zone_of_element(const struct policy *p, const struct facts *f,
+    enum gesture g, struct verdict *v);
+void zone_of_caption(const struct policy *p, const char *url,
+    const char *caption, struct verdict *v);
+void zone_of_request(const struct policy *p, const char *method,
+    const char *url, bool unjudged_form, struct verdict *v);
 
 #endif

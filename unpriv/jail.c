@@ -11,8 +11,12 @@
 #include "common/log.h"
 #include "unpriv/jail.h"
 
-#define REMEDY "Bridle needs unprivileged user namespaces: check the sysctls user.max_user_namespaces, " \
-	"kernel.unprivileged_userns_clone and kernel.apparmor_restrict_unprivileged_userns, and in a container its seccomp profile"
+#define REMEDY                                                              \
+	"Bridle needs unprivileged user namespaces: check the sysctls "     \
+	"user.max_user_namespaces, "                                        \
+	"kernel.unprivileged_userns_clone and "                             \
+	"kernel.apparmor_restrict_unprivileged_userns, and in a container " \
+	"its seccomp profile"
 
 static const rlim_t memory[ROLE_COUNT] = {
 	[ROLE_FRONT] = 1536 * MIB,
@@ -34,13 +38,17 @@ jail_limit(int resource, rlim_t most)
 	fatal(EXIT_FAILED, "cannot set a resource limit: %m");
 }
 
-/* The host's mounts are dropped, not hidden.  No uid is mapped: none is used. */
+/* The host's mounts are dropped, not hidden.  No uid is mapped: none is used.
+ */
 static int
 jail_empty_root(void)
 {
 	if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == -1 ||
-	    mount("empty", "/proc", "tmpfs", MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC, "size=4k,mode=555") == -1 ||
-	    chdir("/proc") == -1 || syscall(SYS_pivot_root, ".", ".") == -1 || umount2(".", MNT_DETACH) == -1)
+	    mount("empty", "/proc", "tmpfs",
+		MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC,
+		"size=4k,mode=555") == -1 ||
+	    chdir("/proc") == -1 || syscall(SYS_pivot_root, ".", ".") == -1 ||
+	    umount2(".", MNT_DETACH) == -1)
 		return -1;
 	return chdir("/");
 }
@@ -66,7 +74,9 @@ jail_enter(enum role role, size_t message_max, enum chan_fds fds)
 
 	if (chan_broken(parent) || getuid() == 0 || geteuid() == 0)
 		fatal(EXIT_USAGE, "this program is started by bridled");
-	if (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS) == -1 || jail_empty_root() == -1)
+	if (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC |
+		CLONE_NEWUTS) == -1 ||
+	    jail_empty_root() == -1)
 		fatal(EXIT_FAILED, "cannot build the jail: %m. " REMEDY);
 	jail_limit(RLIMIT_AS, memory[role]);
 	jail_limit(RLIMIT_CORE, 0);
@@ -75,8 +85,11 @@ jail_enter(enum role role, size_t message_max, enum chan_fds fds)
 	if (jail_drop_capabilities() == -1)
 		fatal(EXIT_FAILED, "cannot drop capabilities: %m");
 	if (filter_load(role) == -1)
-		fatal(EXIT_FAILED, "cannot load the seccomp filter: %m; the kernel needs CONFIG_SECCOMP_FILTER");
-	/* It may be the caller's terminal: no place for a child to read or write. */
+		fatal(EXIT_FAILED,
+		    "cannot load the seccomp filter: %m; the kernel needs "
+		    "CONFIG_SECCOMP_FILTER");
+	/* It may be the caller's terminal: no place for a child to read or
+	 * write. */
 	close(STDERR_FILENO);
 	log_mute();
 	return parent;

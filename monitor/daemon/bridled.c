@@ -1,6 +1,7 @@
 /*
  * bridled accepts connections and spawns processes.  It reads no byte from an
- * agent or a page: its only input is a role's number, from the hub or a monitor.
+ * agent or a page: its only input is a role's number, from the hub or a
+ * monitor.
  */
 #include "common/includes.h"
 
@@ -23,8 +24,8 @@ struct proc {
 	TAILQ_ENTRY(proc) entry;
 	pid_t pid;
 	enum role role;
-	struct proc *owner;  /* it dies with this one */
-	unsigned int may;    /* the roles that it may still ask for */
+	struct proc *owner; /* it dies with this one */
+	unsigned int may;   /* the roles that it may still ask for */
 	struct chan *chan;
 	struct watch *watch;
 };
@@ -45,7 +46,8 @@ proc_add(enum role role, pid_t pid, struct proc *owner, int fd)
 	*p = (struct proc){ .pid = pid, .role = role, .owner = owner };
 	if (fd != -1) {
 		p->may = role == ROLE_HUB ? 1U << ROLE_MONITOR :
-		    1U << ROLE_DRIVER | 1U << ROLE_PARSE | 1U << ROLE_DNS | 1U << ROLE_BROWSER;
+					    1U << ROLE_DRIVER |
+			1U << ROLE_PARSE | 1U << ROLE_DNS | 1U << ROLE_BROWSER;
 		p->chan = chan_new(fd, MSG_SMALL, CHAN_NO_FDS);
 		p->watch = loop_peer(p->chan, on_request, p);
 	}
@@ -83,7 +85,8 @@ on_request(void *arg, struct msg *m)
 		p->watch = NULL;
 		return kill(p->pid, SIGKILL);
 	}
-	if (m->type != M_SPAWN || msg_unpack(m, "u", &role) == -1 || role >= ROLE_COUNT || !(p->may & 1U << role))
+	if (m->type != M_SPAWN || msg_unpack(m, "u", &role) == -1 ||
+	    role >= ROLE_COUNT || !(p->may & 1U << role))
 		return -1;
 	if (p != hub)
 		p->may &= ~(1U << role);
@@ -103,8 +106,11 @@ proc_reaped(pid_t pid, int status)
 	if (p == NULL)
 		return;
 	if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
-		log_warn("process %d ended on signal %d%s", pid, WTERMSIG(status),
-		    WTERMSIG(status) == SIGSYS ? ": it made a system call that its jail forbids" : "");
+		log_warn("process %d ended on signal %d%s", pid,
+		    WTERMSIG(status),
+		    WTERMSIG(status) == SIGSYS ?
+			": it made a system call that its jail forbids" :
+			"");
 	TAILQ_FOREACH(child, &procs, entry) {
 		if (child->owner == p) {
 			kill(child->pid, SIGKILL);
@@ -128,7 +134,8 @@ on_signal(void *fd, int revents)
 	int status;
 	pid_t pid;
 
-	if (read(*(int *)fd, &si, sizeof(si)) == sizeof(si) && si.ssi_signo != SIGCHLD && hub != NULL && hub->chan != NULL)
+	if (read(*(int *)fd, &si, sizeof(si)) == sizeof(si) &&
+	    si.ssi_signo != SIGCHLD && hub != NULL && hub->chan != NULL)
 		chan_send(hub->chan, M_QUIT, -1, "");
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
 		proc_reaped(pid, status);
@@ -154,7 +161,8 @@ front_start(int conn, uid_t uid)
 		if ((gr = getgrgid(gids[i])) != NULL)
 			buf_addf(groups, "%s ", gr->gr_name);
 	/* A group left out could be one that a Match block restricts. */
-	if (n == -1 || buf_failed(groups) || nprocs >= PROCS_MAX || hub == NULL || hub->chan == NULL)
+	if (n == -1 || buf_failed(groups) || nprocs >= PROCS_MAX ||
+	    hub == NULL || hub->chan == NULL)
 		close(conn);
 	else if ((fd = proc_start(ROLE_FRONT, hub, conn, &pid)) != -1)
 		chan_send(hub->chan, M_FRONT, fd, "ss", user, buf_data(groups));
@@ -170,7 +178,8 @@ on_agent(void *arg, int revents)
 
 	if (conn == -1)
 		return;
-	if (getsockopt(conn, SOL_SOCKET, SO_PEERCRED, &cred, &(socklen_t){ sizeof(cred) }) == -1)
+	if (getsockopt(conn, SOL_SOCKET, SO_PEERCRED, &cred,
+		&(socklen_t){ sizeof(cred) }) == -1)
 		close(conn);
 	else
 		front_start(conn, cred.uid);
@@ -187,11 +196,13 @@ hub_start(enum mode mode, const char *const *loader_argv)
 	if (pid == -1)
 		exit(EXIT_FAILED);
 	hub = proc_add(ROLE_HUB, pid, NULL, ours);
-	chan_send(hub->chan, M_START, -1, "uus", mode, getpid(), place.audit_path);
+	chan_send(
+	    hub->chan, M_START, -1, "uus", mode, getpid(), place.audit_path);
 	/* A child with nobody to talk to enters its jail and leaves. */
 	close(spawn_pair(&probe));
 	trial = spawn(ROLE_PARSE, NULL, &probe, 1);
-	if ((status = spawn_wait(spawn(ROLE_POLICY, loader_argv, &loader, 1))) != EXIT_DONE ||
+	if ((status = spawn_wait(
+		 spawn(ROLE_POLICY, loader_argv, &loader, 1))) != EXIT_DONE ||
 	    (status = spawn_wait(trial)) != EXIT_DONE) {
 		place_close(&place);
 		exit(status);
@@ -210,7 +221,8 @@ detach(void)
 		fatal(EXIT_FAILED, "cannot fork: %m");
 	close(ready[pid != 0]);
 	if (pid != 0)
-		exit(read(ready[0], &byte, 1) == 1 ? EXIT_DONE : spawn_wait(pid));
+		exit(read(ready[0], &byte, 1) == 1 ? EXIT_DONE :
+						     spawn_wait(pid));
 	setsid();
 	return ready[1];
 }
@@ -229,8 +241,10 @@ serve(enum mode mode, bool foreground, const char *const *loader_argv)
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGHUP);
 	signal(SIGCHLD, SIG_DFL);
-	if (sigprocmask(SIG_BLOCK, &set, NULL) == -1 || (signals = signalfd(-1, &set, SFD_CLOEXEC)) == -1 ||
-	    prctl(PR_SET_CHILD_SUBREAPER, 1) == -1 || getrlimit(RLIMIT_NOFILE, &files) == -1)
+	if (sigprocmask(SIG_BLOCK, &set, NULL) == -1 ||
+	    (signals = signalfd(-1, &set, SFD_CLOEXEC)) == -1 ||
+	    prctl(PR_SET_CHILD_SUBREAPER, 1) == -1 ||
+	    getrlimit(RLIMIT_NOFILE, &files) == -1)
 		fatal(EXIT_FAILED, "cannot start: %m");
 	files.rlim_cur = MINIMUM(files.rlim_max, 16384);
 	setrlimit(RLIMIT_NOFILE, &files);
@@ -253,14 +267,16 @@ serve(enum mode mode, bool foreground, const char *const *loader_argv)
 	while (exit_status == -1)
 		loop_once(NEVER);
 	place_close(&place);
-	for (int64_t deadline = loop_now() + 2000; nprocs > 0 && loop_once(deadline) == 0;)
+	for (int64_t deadline = loop_now() + 2000;
+	     nprocs > 0 && loop_once(deadline) == 0;)
 		continue;
 }
 
 int
 main(int argc, char **argv)
 {
-	const char **loader = xcalloc(2 * (size_t)argc + 8, sizeof(*loader)), *only = NULL;
+	const char **loader = xcalloc(2 * (size_t)argc + 8, sizeof(*loader)),
+		   *only = NULL;
 	enum mode mode = MODE_SERVICE;
 	bool foreground = false;
 	int ch, n = 0;
@@ -283,7 +299,8 @@ main(int argc, char **argv)
 		foreground |= ch == 'd' || ch == 'i';
 	}
 	if (ch != -1 || optind < argc)
-		fatal(EXIT_USAGE, "usage: bridled [-dnpTV] [-f CONF] [-o LINE]");
+		fatal(
+		    EXIT_USAGE, "usage: bridled [-dnpTV] [-f CONF] [-o LINE]");
 	loader[n++] = mode == MODE_SERVICE ? "-mservice" : "-mpersonal";
 	if ((loader[n] = only) != NULL) {
 		execv(paths_program(loader[0], PKGLIBEXECDIR), (char **)loader);

@@ -13,7 +13,8 @@ int privilege_become(enum role role);
 /* spawn.c */
 #define SPAWN_FDS 4
 void spawn_init(void);
-pid_t spawn(enum role role, const char *const *argv, const int *fds, size_t nfds);
+pid_t spawn(
+    enum role role, const char *const *argv, const int *fds, size_t nfds);
 int spawn_pair(int *theirs);
 int spawn_wait(pid_t pid);
 

@@ -17,7 +17,10 @@ place_dir(const char *path, mode_t mode)
 	int fd = paths_open_dir(path, mode);
 
 	if (fd == -1)
-		fatal(EXIT_USAGE, "%s: %m; BRIDLE_DATA_DIR must name a directory that you can write", path);
+		fatal(EXIT_USAGE,
+		    "%s: %m; BRIDLE_DATA_DIR must name a directory that you "
+		    "can write",
+		    path);
 	return fd;
 }
 
@@ -28,7 +31,8 @@ place_listen(int dir, const char *name, mode_t mode)
 	int fd = paths_socket(&sun, dir, name);
 	struct stat st;
 
-	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == 0 && S_ISSOCK(st.st_mode))
+	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    S_ISSOCK(st.st_mode))
 		unlinkat(dir, name, 0);
 	umask(0777 & ~mode);
 	if (fd == -1 || bind(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1 ||
@@ -48,7 +52,8 @@ place_lock(int run, const char *path, enum mode mode)
 		if (mode == MODE_PERSONAL)
 			exit(EXIT_DONE);
 		if (tries == 20)
-			fatal(EXIT_USAGE, "another bridled is running in %s", path);
+			fatal(EXIT_USAGE, "another bridled is running in %s",
+			    path);
 		poll(NULL, 0, 50);
 	}
 }
@@ -59,7 +64,8 @@ place_open(struct place *p, enum mode mode)
 	bool system = mode == MODE_SERVICE && geteuid() == 0;
 	const char *data = paths_data(system), *run, *socket = NULL;
 
-	if (mode == MODE_SERVICE && (socket = paths_env("BRIDLE_SOCKET")) == NULL && system)
+	if (mode == MODE_SERVICE &&
+	    (socket = paths_env("BRIDLE_SOCKET")) == NULL && system)
 		socket = PATH_SYSTEM_SOCKET;
 	run = socket ? dirname(xstrdup(socket)) : xasprintf("%s/run", data);
 	if (socket != NULL)
@@ -73,7 +79,8 @@ place_open(struct place *p, enum mode mode)
 		control_name = xasprintf("control-%d.sock", getpid());
 	} else {
 		place_lock(p->run, run, mode);
-		p->agents = place_listen(p->run, agent_name, system ? 0666 : 0600);
+		p->agents =
+		    place_listen(p->run, agent_name, system ? 0666 : 0600);
 	}
 	p->operators = place_listen(p->run, control_name, 0600);
 }

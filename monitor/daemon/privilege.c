@@ -12,12 +12,14 @@
 #include "common/log.h"
 #include "monitor/daemon/daemon.h"
 
-/* For when the accounts do not exist: Debian reserves these and uses neither. */
+/* For when the accounts do not exist: Debian reserves these and uses neither.
+ */
 static struct account {
 	const char *name;
 	uid_t uid;
 	gid_t gid;
-} trusted = { "_bridle", 65532, 65532 }, jailed = { "_bridle-jail", 65533, 65533 };
+} trusted = { "_bridle", 65532, 65532 },
+  jailed = { "_bridle-jail", 65533, 65533 };
 
 static bool root;
 
@@ -40,9 +42,12 @@ privilege_is_borrowed(void)
 	int fd = open("/proc/self/uid_map", O_RDONLY | O_CLOEXEC);
 
 	if (fd == -1 || read(fd, map, sizeof(map) - 1) == -1)
-		fatal(EXIT_FAILED, "/proc/self/uid_map: %m; Bridle needs /proc and user namespaces");
+		fatal(EXIT_FAILED,
+		    "/proc/self/uid_map: %m; Bridle needs /proc and user "
+		    "namespaces");
 	close(fd);
-	return strtoul(p, &p, 10) == 0 && strtoul(p, &p, 10) != 0 && strtoul(p, &p, 10) == 1 && STREQ(p, "\n");
+	return strtoul(p, &p, 10) == 0 && strtoul(p, &p, 10) != 0 &&
+	    strtoul(p, &p, 10) == 1 && STREQ(p, "\n");
 }
 
 static void
@@ -61,7 +66,8 @@ privilege_init(void)
 	if (!(root = geteuid() == 0))
 		return;
 	if (privilege_is_borrowed()) {
-		/* There is no other uid to become, so ours takes another name. */
+		/* There is no other uid to become, so ours takes another name.
+		 */
 		if (unshare(CLONE_NEWUSER) == -1)
 			fatal(EXIT_FAILED, "cannot make a user namespace: %m");
 		privilege_write("/proc/self/uid_map", "65533 0 1");
@@ -76,13 +82,15 @@ privilege_init(void)
 void
 privilege_cut(void)
 {
-	cap_t caps = cap_from_text(root ? "cap_setuid,cap_setgid,cap_kill=ep" : "=");
+	cap_t caps =
+	    cap_from_text(root ? "cap_setuid,cap_setgid,cap_kill=ep" : "=");
 	cap_value_t cap;
 
 	/* Without CAP_SETPCAP this fails, and no_new_privs does the job. */
 	for (cap = 0; cap < cap_max_bits(); cap++)
 		cap_drop_bound(cap);
-	if (caps == NULL || cap_set_proc(caps) == -1 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1 ||
+	if (caps == NULL || cap_set_proc(caps) == -1 ||
+	    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1 ||
 	    prctl(PR_SET_DUMPABLE, 0) == -1)
 		fatal(EXIT_FAILED, "cannot drop capabilities: %m");
 	cap_free(caps);
@@ -99,12 +107,20 @@ privilege_adopt(int dir)
 
 	if (!root || fstat(dir, &st) == -1)
 		return;
-	if (st.st_uid == 0 && (S_ISDIR(st.st_mode) || st.st_nlink == 1) && fchown(dir, trusted.uid, trusted.gid) == -1)
-		fatal(EXIT_FAILED, "cannot give the audit log to uid %u: %m; run Bridle as an ordinary user", trusted.uid);
-	if (!S_ISDIR(st.st_mode) || (d = fdopendir(openat(dir, ".", O_RDONLY | O_CLOEXEC))) == NULL)
+	if (st.st_uid == 0 && (S_ISDIR(st.st_mode) || st.st_nlink == 1) &&
+	    fchown(dir, trusted.uid, trusted.gid) == -1)
+		fatal(EXIT_FAILED,
+		    "cannot give the audit log to uid %u: %m; run Bridle as an "
+		    "ordinary user",
+		    trusted.uid);
+	if (!S_ISDIR(st.st_mode) ||
+	    (d = fdopendir(openat(dir, ".", O_RDONLY | O_CLOEXEC))) == NULL)
 		return;
 	while ((e = readdir(d)) != NULL) {
-		fd = e->d_name[0] == '.' ? -1 : openat(dir, e->d_name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+		fd = e->d_name[0] == '.' ?
+		    -1 :
+		    openat(dir, e->d_name,
+			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 		if (fd != -1) {
 			privilege_adopt(fd);
 			close(fd);
@@ -117,12 +133,15 @@ privilege_adopt(int dir)
 int
 privilege_become(enum role role)
 {
-	const struct account *a = role == ROLE_HUB || role == ROLE_MONITOR ? &trusted : &jailed;
+	const struct account *a =
+	    role == ROLE_HUB || role == ROLE_MONITOR ? &trusted : &jailed;
 
 	if (role == ROLE_POLICY)
 		return 0;
-	if (root && (setgroups(0, NULL) == -1 || setresgid(a->gid, a->gid, a->gid) == -1 ||
-	    setresuid(a->uid, a->uid, a->uid) == -1))
+	if (root &&
+	    (setgroups(0, NULL) == -1 ||
+		setresgid(a->gid, a->gid, a->gid) == -1 ||
+		setresuid(a->uid, a->uid, a->uid) == -1))
 		return -1;
 	if (cap_set_proc(cap_init()) == -1)
 		return -1;

@@ -8,8 +8,9 @@
 #include "common/paths.h"
 #include "monitor/daemon/daemon.h"
 
-static const char *const names[ROLE_COUNT] = { "bridle-policy", "bridle-hub", "bridle-monitor",
-	"bridle-front", "bridle-driver", "bridle-parse", "bridle-dns", "bridle-browser" };
+static const char *const names[ROLE_COUNT] = { "bridle-policy", "bridle-hub",
+	"bridle-monitor", "bridle-front", "bridle-driver", "bridle-parse",
+	"bridle-dns", "bridle-browser" };
 
 /* Held open: another uid may be unable to reach a build tree by its path. */
 static int programs[ROLE_COUNT];
@@ -23,7 +24,8 @@ spawn_init(void)
 	for (i = 0; i < ROLE_COUNT; i++) {
 		path = paths_program(names[i], PKGLIBEXECDIR);
 		if ((programs[i] = open(path, O_RDONLY | O_CLOEXEC)) == -1)
-			fatal(EXIT_FAILED, "%s: %m; build or install Bridle again", path);
+			fatal(EXIT_FAILED,
+			    "%s: %m; build or install Bridle again", path);
 		free(path);
 	}
 }
@@ -43,13 +45,15 @@ spawn_pair(int *theirs)
 static int
 spawn_arrange(int program, const int *fds, size_t nfds)
 {
-	int high[SPAWN_FDS + 1], null = open("/dev/null", O_RDWR), next = FD_PARENT;
+	int high[SPAWN_FDS + 1], null = open("/dev/null", O_RDWR),
+				 next = FD_PARENT;
 	size_t i;
 
 	if (dup2(null, STDIN_FILENO) == -1 || dup2(null, STDOUT_FILENO) == -1)
 		return -1;
 	for (i = 0; i <= nfds; i++)
-		high[i] = fcntl(i < nfds ? fds[i] : program, F_DUPFD, FD_PARENT + SPAWN_FDS + 1);
+		high[i] = fcntl(i < nfds ? fds[i] : program, F_DUPFD,
+		    FD_PARENT + SPAWN_FDS + 1);
 	for (i = 0; i <= nfds; i++)
 		if (dup2(high[i], next++) == -1)
 			return -1;
@@ -58,26 +62,36 @@ spawn_arrange(int program, const int *fds, size_t nfds)
 }
 
 static DEAD void
-spawn_child(enum role role, const char *const *argv, const int *fds, size_t nfds, pid_t parent)
+spawn_child(enum role role, const char *const *argv, const int *fds,
+    size_t nfds, pid_t parent)
 {
 	const char *path = paths_env("PATH"), *env[2] = { NULL };
 	int program = spawn_arrange(programs[role], fds, nfds);
 	sigset_t none;
 
 	sigemptyset(&none);
-	/* A change of uid clears the parent-death signal, so that comes after. */
-	if (program == -1 || setsid() == -1 || sigprocmask(SIG_SETMASK, &none, NULL) == -1 ||
-	    privilege_become(role) == -1 || prctl(PR_SET_PDEATHSIG, SIGKILL) == -1 || getppid() != parent)
-		fatal(EXIT_FAILED, "cannot start %s without privileges: %m", names[role]);
+	/* A change of uid clears the parent-death signal, so that comes after.
+	 */
+	if (program == -1 || setsid() == -1 ||
+	    sigprocmask(SIG_SETMASK, &none, NULL) == -1 ||
+	    privilege_become(role) == -1 ||
+	    prctl(PR_SET_PDEATHSIG, SIGKILL) == -1 || getppid() != parent)
+		fatal(EXIT_FAILED, "cannot start %s without privileges: %m",
+		    names[role]);
 	/* The launcher runs itself a second time, inside the jail. */
 	if (role == ROLE_BROWSER)
-		env[0] = xasprintf("PATH=%s", path ? path : "/usr/local/bin:/usr/bin:/bin");
+		env[0] = xasprintf(
+		    "PATH=%s", path ? path : "/usr/local/bin:/usr/bin:/bin");
 	else
 		fcntl(program, F_SETFD, FD_CLOEXEC);
 	if (role == ROLE_POLICY || chdir("/") == 0)
-		fexecve(program, (char **)(argv ? argv : (const char *[]){ names[role], NULL }),
+		fexecve(program,
+		    (char **)(argv ? argv :
+				     (const char *[]){ names[role], NULL }),
 		    role == ROLE_POLICY ? environ : (char **)env);
-	fatal(EXIT_FAILED, "cannot run %s: %m; it must be executable by everyone", names[role]);
+	fatal(EXIT_FAILED,
+	    "cannot run %s: %m; it must be executable by everyone",
+	    names[role]);
 }
 
 /* The descriptors are closed here, whatever the outcome. */

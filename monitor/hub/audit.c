@@ -42,7 +42,8 @@ audit_init(int dir, const char *path)
 static int
 audit_fail(const char *name, const char *why)
 {
-	snprintf(audit_error, sizeof(audit_error), "%s/%s: %s", audit_path, name, why);
+	snprintf(audit_error, sizeof(audit_error), "%s/%s: %s", audit_path,
+	    name, why);
 	return -1;
 }
 
@@ -60,7 +61,8 @@ audit_seek(int fd, struct end *e, size_t window)
 	for (i = len; i >= AUDIT_SEAL_LEN; i--) {
 		seal = text + i - AUDIT_SEAL_LEN;
 		if (STARTS(seal, AUDIT_HASH) && STARTS(text + i - 2, "\"}")) {
-			strlcpy(e->hash, seal + strlen(AUDIT_HASH), sizeof(e->hash));
+			strlcpy(e->hash, seal + strlen(AUDIT_HASH),
+			    sizeof(e->hash));
 			e->offset = base + (off_t)i;
 			e->torn = !STREQ(text + i, AUDIT_TAIL);
 			break;
@@ -78,16 +80,20 @@ audit_find_end(int fd, struct end *e)
 	struct stat st;
 	ssize_t n;
 
-	if (fstat(fd, &st) == -1 || !S_ISREG(st.st_mode) || (n = pread(fd, head, sizeof(head), 0)) == -1 ||
+	if (fstat(fd, &st) == -1 || !S_ISREG(st.st_mode) ||
+	    (n = pread(fd, head, sizeof(head), 0)) == -1 ||
 	    memcmp(head, ours, (size_t)n) != 0)
 		return -1;
 	*e = (struct end){ .size = st.st_size, .torn = st.st_size > 0 };
 	audit_seek(fd, e, AUDIT_SEAL_LEN + TAIL_LEN);
 	if (e->offset == 0)
 		audit_seek(fd, e, AUDIT_LINE_MAX);
-	/* A write that was cut short cannot have ended in the closing bracket. */
-	if (e->torn && st.st_size >= (off_t)TAIL_LEN && pread(fd, head, TAIL_LEN, st.st_size - (off_t)TAIL_LEN) > 0 &&
-	    memchr(head, '\n', TAIL_LEN) != NULL && memchr(head, ']', TAIL_LEN) != NULL)
+	/* A write that was cut short cannot have ended in the closing bracket.
+	 */
+	if (e->torn && st.st_size >= (off_t)TAIL_LEN &&
+	    pread(fd, head, TAIL_LEN, st.st_size - (off_t)TAIL_LEN) > 0 &&
+	    memchr(head, '\n', TAIL_LEN) != NULL &&
+	    memchr(head, ']', TAIL_LEN) != NULL)
 		return -1;
 	return e->offset == 0 && st.st_size > (off_t)AUDIT_LINE_MAX ? -1 : 0;
 }
@@ -112,7 +118,8 @@ audit_before(char name[NAME_MAX + 1])
 	const struct dirent *e;
 
 	while (d != NULL && (e = readdir(d)) != NULL)
-		if (fnmatch(AUDIT_GLOB, e->d_name, 0) == 0 && strcmp(e->d_name, name) < 0 && strcmp(e->d_name, best) > 0)
+		if (fnmatch(AUDIT_GLOB, e->d_name, 0) == 0 &&
+		    strcmp(e->d_name, name) < 0 && strcmp(e->d_name, best) > 0)
 			strlcpy(best, e->d_name, sizeof(best));
 	if (d != NULL)
 		closedir(d);
@@ -128,11 +135,16 @@ audit_newest(char name[NAME_MAX + 1], struct end *e)
 
 	for (strlcpy(name, "~", NAME_MAX + 1); audit_before(name) == 0;) {
 		/* An old file may have been made read-only. */
-		if ((fd = openat(audit_dir, name, O_RDWR | O_NOFOLLOW | O_NONBLOCK)) == -1 &&
-		    (fd = openat(audit_dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)) == -1)
+		if ((fd = openat(audit_dir, name,
+			 O_RDWR | O_NOFOLLOW | O_NONBLOCK)) == -1 &&
+		    (fd = openat(audit_dir, name,
+			 O_RDONLY | O_NOFOLLOW | O_NONBLOCK)) == -1)
 			return audit_fail(name, strerror(errno));
-		if ((rv = audit_find_end(fd, e)) == 0 && e->torn && audit_close_at(fd, e) == 0)
-			log_warn("%s/%s ended in part of a record, which is now removed", audit_path, name);
+		if ((rv = audit_find_end(fd, e)) == 0 && e->torn &&
+		    audit_close_at(fd, e) == 0)
+			log_warn("%s/%s ended in part of a record, which is "
+				 "now removed",
+			    audit_path, name);
 		close(fd);
 		if (rv == 0 && e->offset > 0)
 			return 0;
@@ -145,7 +157,9 @@ audit_newest(char name[NAME_MAX + 1], struct end *e)
 static int
 audit_write(const char *name, const struct buf *record, bool sync)
 {
-	int fd = openat(audit_dir, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600), rv = 0;
+	int fd = openat(audit_dir, name,
+		O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600),
+	    rv = 0;
 	struct end e;
 	char *text;
 	ssize_t n;
@@ -154,12 +168,17 @@ audit_write(const char *name, const struct buf *record, bool sync)
 		return audit_fail(name, strerror(errno));
 	if (audit_find_end(fd, &e) == -1 || e.torn) {
 		close(fd);
-		return audit_fail(name, "this file is not as Bridle writes it; move it away");
+		return audit_fail(
+		    name, "this file is not as Bridle writes it; move it away");
 	}
-	text = xasprintf("%s%s%s", e.offset ? ",\n" : AUDIT_HEAD, buf_data(record), AUDIT_TAIL);
-	if ((n = pwrite(fd, text, strlen(text), e.offset)) != (ssize_t)strlen(text) ||
+	text = xasprintf("%s%s%s", e.offset ? ",\n" : AUDIT_HEAD,
+	    buf_data(record), AUDIT_TAIL);
+	if ((n = pwrite(fd, text, strlen(text), e.offset)) !=
+		(ssize_t)strlen(text) ||
 	    (sync && (fsync(fd) == -1 || fsync(audit_dir) == -1))) {
-		rv = audit_fail(name, strerror(n >= 0 && (size_t)n < strlen(text) ? ENOSPC : errno));
+		rv = audit_fail(name,
+		    strerror(
+			n >= 0 && (size_t)n < strlen(text) ? ENOSPC : errno));
 		audit_close_at(fd, &e);
 	}
 	free(text);
@@ -174,12 +193,15 @@ audit_seal(struct buf *record, const char *prev)
 	char hex[AUDIT_HEX + 1];
 
 	text_json(record, ",'prev':%s", prev);
-	crypto_hash_sha256(hash, (const uint8_t *)buf_data(record), buf_len(record));
-	buf_addf(record, AUDIT_HASH "%s\"}", sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+	crypto_hash_sha256(
+	    hash, (const uint8_t *)buf_data(record), buf_len(record));
+	buf_addf(record, AUDIT_HASH "%s\"}",
+	    sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
 }
 
 static int
-audit_locked(const char *session, const char *principal, const char *members, bool sync)
+audit_locked(
+    const char *session, const char *principal, const char *members, bool sync)
 {
 	char newest[NAME_MAX + 1], today[NAME_MAX + 1], stamp[32];
 	struct timespec now;
@@ -195,20 +217,24 @@ audit_locked(const char *session, const char *principal, const char *members, bo
 	strftime(today, sizeof(today), "tool-invocations-%F.json", &tm);
 	strftime(stamp, sizeof(stamp), "%FT%T", &tm);
 	record = buf_new(AUDIT_LINE_MAX - KIB);
-	buf_addf(record, AUDIT_START "%d,\"timestamp\":\"%s.%03ldZ\"", AUDIT_VERSION, stamp, now.tv_nsec / 1000000);
-	text_json(record, ",'sessionId':%s,'principal':%s,%r", session, principal, members);
+	buf_addf(record, AUDIT_START "%d,\"timestamp\":\"%s.%03ldZ\"",
+	    AUDIT_VERSION, stamp, now.tv_nsec / 1000000);
+	text_json(record, ",'sessionId':%s,'principal':%s,%r", session,
+	    principal, members);
 	audit_seal(record, e.hash);
 	/* If the clock went back, the chain still runs in the files' order. */
 	if (buf_failed(record))
 		rv = audit_fail(today, "the record is too long");
 	else
-		rv = audit_write(strcmp(newest, today) > 0 ? newest : today, record, sync);
+		rv = audit_write(
+		    strcmp(newest, today) > 0 ? newest : today, record, sync);
 	buf_free(record);
 	return rv;
 }
 
 const char *
-audit_append(const char *session, const char *principal, const char *members, bool sync)
+audit_append(
+    const char *session, const char *principal, const char *members, bool sync)
 {
 	int rv;
 

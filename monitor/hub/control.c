@@ -5,24 +5,26 @@
 #include "common/text.h"
 #include "monitor/hub/hub.h"
 
-struct operator {
+struct operator
+{
 	struct chan *chan;
 	struct rules rules; /* on their way in */
 };
 
 static int
-control_file(struct operator *op, struct msg *m)
+control_file(struct operator* op, struct msg *m)
 {
 	uint32_t which;
 
-	if (msg_unpack(m, "u", &which) == -1 || which >= FILE_COUNT || op->rules.files[which] != -1)
+	if (msg_unpack(m, "u", &which) == -1 || which >= FILE_COUNT ||
+	    op->rules.files[which] != -1)
 		return -1;
 	op->rules.files[which] = msg_take_fd(m);
 	return 0;
 }
 
 static int
-control_policy(struct operator *op, struct msg *m)
+control_policy(struct operator* op, struct msg *m)
 {
 	const char *session, *whole, *extra;
 
@@ -33,8 +35,11 @@ control_policy(struct operator *op, struct msg *m)
 	if (hub.rules.whole == NULL) {
 		hub.rules = op->rules;
 		rules_init(&op->rules);
-	} else if (*session == '\0' || sessions_configure(session, &op->rules) == -1) {
-		chan_send(op->chan, M_ANSWER, -1, "us", EXIT_USAGE, "-f and --allow are for personal mode; a service's policy is its operator's");
+	} else if (*session == '\0' ||
+	    sessions_configure(session, &op->rules) == -1) {
+		chan_send(op->chan, M_ANSWER, -1, "us", EXIT_USAGE,
+		    "-f and --allow are for personal mode; a service's policy "
+		    "is its operator's");
 		return 0;
 	}
 	rules_clear(&op->rules);
@@ -43,7 +48,7 @@ control_policy(struct operator *op, struct msg *m)
 }
 
 static int
-control_status(struct operator *op, struct msg *m)
+control_status(struct operator* op, struct msg *m)
 {
 	static const char *const modes[] = { "service", "personal", "private" };
 	const struct session *s;
@@ -53,12 +58,16 @@ control_status(struct operator *op, struct msg *m)
 	if (msg_unpack(m, "") == -1)
 		return -1;
 	b = buf_new(MSG_RULES);
-	text_json(b, "{'version':%s,'mode':%s,'pid':%d,'uptime':%d,'connections':%d,'sessions':[",
-	    PACKAGE_VERSION, modes[hub.mode], hub.pid, (int)((loop_now() - hub.started) / 1000), (int)hub.fronts);
+	text_json(b,
+	    "{'version':%s,'mode':%s,'pid':%d,'uptime':%d,'connections':%d,"
+	    "'sessions':[",
+	    PACKAGE_VERSION, modes[hub.mode], hub.pid,
+	    (int)((loop_now() - hub.started) / 1000), (int)hub.fronts);
 	TAILQ_FOREACH(s, &hub.sessions, entry) {
 		if (s->chan == NULL)
 			continue;
-		text_json(b, "%r{'id':%s,'name':%s,'principal':%s,'pid':%d}", comma, s->id, s->name, s->user, s->pid);
+		text_json(b, "%r{'id':%s,'name':%s,'principal':%s,'pid':%d}",
+		    comma, s->id, s->name, s->user, s->pid);
 		comma = ",";
 	}
 	buf_adds(b, "]}");
@@ -70,7 +79,7 @@ control_status(struct operator *op, struct msg *m)
 static int
 on_operator(void *arg, struct msg *m)
 {
-	struct operator *op = arg;
+	struct operator* op = arg;
 
 	if (m == NULL) {
 		rules_clear(&op->rules);
@@ -93,7 +102,7 @@ on_operator(void *arg, struct msg *m)
 void
 control_add(int fd)
 {
-	struct operator *op = xcalloc(1, sizeof(*op));
+	struct operator* op = xcalloc(1, sizeof(*op));
 
 	rules_init(&op->rules);
 	op->chan = chan_new(fd, MSG_RULES, CHAN_FDS);

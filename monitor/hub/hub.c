@@ -31,8 +31,10 @@ on_front(void *arg, struct msg *m)
 		hub.fronts--;
 		return 0;
 	}
-	if (quitting || m->type != M_ATTACH || msg_unpack(m, "s", &name) == -1 || chan_backlog(f->chan) > 0 ||
-	    (*name != '\0' && !text_only(name, TEXT_ALNUM "._-", SESSION_NAME_MAX)))
+	if (quitting || m->type != M_ATTACH ||
+	    msg_unpack(m, "s", &name) == -1 || chan_backlog(f->chan) > 0 ||
+	    (*name != '\0' &&
+		!text_only(name, TEXT_ALNUM "._-", SESSION_NAME_MAX)))
 		return -1;
 	sessions_attach(f, name);
 	return 0;
@@ -50,7 +52,8 @@ on_daemon(void *arg, struct msg *m)
 		quitting = true;
 		return 0;
 	}
-	if (m->type != M_FRONT || m->fd == -1 || msg_unpack(m, "ss", &user, &groups) == -1)
+	if (m->type != M_FRONT || m->fd == -1 ||
+	    msg_unpack(m, "ss", &user, &groups) == -1)
 		return -1;
 	f = xcalloc(1, sizeof(*f));
 	f->user = xstrdup(user);
@@ -69,7 +72,8 @@ hub_is_done(void)
 		return false;
 	if (!served)
 		return loop_now() >= hub.started + FIRST_CALL_MS;
-	return hub.mode == MODE_PRIVATE || (TAILQ_EMPTY(&hub.sessions) && hub.operators == 0);
+	return hub.mode == MODE_PRIVATE ||
+	    (TAILQ_EMPTY(&hub.sessions) && hub.operators == 0);
 }
 
 int
@@ -82,14 +86,16 @@ main(void)
 
 	log_init("bridle-hub");
 	hub.daemon = chan_new(FD_PARENT, MSG_SMALL, CHAN_FDS);
-	if ((m = chan_await(hub.daemon, M_START, -1)) == NULL || msg_unpack(m, "uus", &mode, &pid, &audit_path) == -1)
+	if ((m = chan_await(hub.daemon, M_START, -1)) == NULL ||
+	    msg_unpack(m, "uus", &mode, &pid, &audit_path) == -1)
 		fatal(EXIT_USAGE, "this program is started by bridled");
 	hub.mode = mode;
 	hub.pid = (pid_t)pid;
 	hub.started = loop_now();
 	TAILQ_INIT(&hub.sessions);
 	rules_init(&hub.rules);
-	if (audit_init(FD_HUB_AUDIT, audit_path) == -1 || filter_load(ROLE_HUB) == -1)
+	if (audit_init(FD_HUB_AUDIT, audit_path) == -1 ||
+	    filter_load(ROLE_HUB) == -1)
 		fatal(EXIT_FAILED, "cannot load the seccomp filter: %m");
 	msg_free(m);
 
@@ -103,12 +109,15 @@ main(void)
 	control_listen();
 	loop_peer(hub.daemon, on_daemon, NULL);
 	while (!quitting && !hub_is_done())
-		loop_once(served || hub.mode == MODE_SERVICE ? NEVER : hub.started + FIRST_CALL_MS);
+		loop_once(served || hub.mode == MODE_SERVICE ?
+			NEVER :
+			hub.started + FIRST_CALL_MS);
 
 	/* The monitors have a moment to record how their calls ended. */
 	quitting = true;
 	sessions_quit();
-	for (deadline = loop_now() + 2000; !TAILQ_EMPTY(&hub.sessions) && loop_once(deadline) == 0;)
+	for (deadline = loop_now() + 2000;
+	     !TAILQ_EMPTY(&hub.sessions) && loop_once(deadline) == 0;)
 		continue;
 	return EXIT_DONE;
 }

@@ -79,7 +79,8 @@ session_new(const char *name)
 	return s;
 }
 
-/* A name belongs to a user.  Without a front, it is personal mode's one user. */
+/* A name belongs to a user.  Without a front, it is personal mode's one user.
+ */
 static struct session *
 session_find(const struct front *f, const char *name)
 {
@@ -88,7 +89,9 @@ session_find(const struct front *f, const char *name)
 	TAILQ_FOREACH(s, &hub.sessions, entry) {
 		if (!STREQ(s->name, name))
 			continue;
-		if (*name == '\0' ? s->owner == f : f == NULL || s->user == NULL || STREQ(s->user, f->user))
+		if (*name == '\0' ?
+			s->owner == f :
+			f == NULL || s->user == NULL || STREQ(s->user, f->user))
 			return s;
 	}
 	return NULL;
@@ -102,8 +105,10 @@ session_send_rules(const struct session *s)
 
 	for (i = 0; i < FILE_COUNT; i++)
 		if (r->files[i] != -1)
-			chan_send(s->chan, M_POLICY_FILE, dup(r->files[i]), "u", i);
-	chan_send(s->chan, M_POLICY, -1, "ss", s->rules.extra ? s->rules.extra : "", r->whole);
+			chan_send(
+			    s->chan, M_POLICY_FILE, dup(r->files[i]), "u", i);
+	chan_send(s->chan, M_POLICY, -1, "ss",
+	    s->rules.extra ? s->rules.extra : "", r->whole);
 }
 
 static void
@@ -111,9 +116,13 @@ session_crashed(struct session *s, const char *why)
 {
 	struct buf *b = buf_new(MSG_SMALL);
 
-	text_json(b, "'requestId':null,'tool':'session','parameters':{},'zone':'green','result':'failure',"
-	    "'duration':0,'error':%s,'actionsTriggered':[],'url':null,'address':null,'target':null,'rule':null,"
-	    "'verifiedBy':null,'screenshots':null", why);
+	text_json(b,
+	    "'requestId':null,'tool':'session','parameters':{},'zone':'green',"
+	    "'result':'failure',"
+	    "'duration':0,'error':%s,'actionsTriggered':[],'url':null,'address'"
+	    ":null,'target':null,'rule':null,"
+	    "'verifiedBy':null,'screenshots':null",
+	    why);
 	audit_append(s->id, s->user, buf_data(b), false);
 	buf_free(b);
 	free(s->obituary);
@@ -140,7 +149,8 @@ on_monitor(void *arg, struct msg *m)
 
 	if (m == NULL) {
 		session_ended(s);
-	} else if (m->type == M_RECORD && msg_unpack(m, "us", &sync, &text) == 0) {
+	} else if (m->type == M_RECORD &&
+	    msg_unpack(m, "us", &sync, &text) == 0) {
 		error = audit_append(s->id, s->user, text, sync);
 		chan_send(s->chan, M_RECORDED, -1, "s", error ? error : "");
 	} else if (m->type == M_ENDED && msg_unpack(m, "s", &text) == 0) {
@@ -162,7 +172,8 @@ session_start(struct session *s, const struct front *f)
 	uint32_t pid;
 
 	chan_send(hub.daemon, M_SPAWN, -1, "u", ROLE_MONITOR);
-	if ((m = chan_await(hub.daemon, M_SPAWNED, -1)) != NULL && msg_unpack(m, "u", &pid) == 0 && m->fd != -1) {
+	if ((m = chan_await(hub.daemon, M_SPAWNED, -1)) != NULL &&
+	    msg_unpack(m, "u", &pid) == 0 && m->fd != -1) {
 		s->pid = (pid_t)pid;
 		s->chan = chan_new(msg_take_fd(m), MIB, CHAN_NO_FDS);
 	}
@@ -182,7 +193,8 @@ session_start(struct session *s, const struct front *f)
 static bool
 sessions_full(const struct front *f, const struct session *next)
 {
-	struct policy *p = policy_parse(session_rules(next)->whole, &(struct principal){ f->user, f->groups, "" });
+	struct policy *p = policy_parse(session_rules(next)->whole,
+	    &(struct principal){ f->user, f->groups, "" });
 	int room = p == NULL ? 0 : policy_number(p, KW_MAX_SESSIONS, NULL);
 	const struct session *s;
 
@@ -200,15 +212,19 @@ sessions_attach(struct front *f, const char *name)
 	struct session *s = session_find(f, name);
 	int pair[2];
 
-	/* The front asks again after any end of its channel, so this is told once. */
+	/* The front asks again after any end of its channel, so this is told
+	 * once. */
 	if (s != NULL && s->obituary != NULL) {
-		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_lost", s->obituary);
+		chan_send(
+		    f->chan, M_ATTACHED, -1, "ss", "session_lost", s->obituary);
 		free(s->obituary);
 		s->obituary = NULL;
 		return;
 	}
 	if ((s == NULL || s->chan == NULL) && sessions_full(f, s)) {
-		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_limit", "There are as many sessions as MaxSessions allows. Close one first.");
+		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_limit",
+		    "There are as many sessions as MaxSessions allows. Close "
+		    "one first.");
 		return;
 	}
 	if (s == NULL)
@@ -216,8 +232,10 @@ sessions_attach(struct front *f, const char *name)
 	if (s->user == NULL)
 		s->user = xstrdup(f->user);
 	s->owner = *name == '\0' ? f : NULL;
-	if ((s->chan == NULL && session_start(s, f) == -1) || socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == -1) {
-		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_failed", "The system is out of processes or descriptors.");
+	if ((s->chan == NULL && session_start(s, f) == -1) ||
+	    socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == -1) {
+		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_failed",
+		    "The system is out of processes or descriptors.");
 		return;
 	}
 	chan_send(s->chan, M_CALLER, pair[0], "");

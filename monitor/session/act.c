@@ -28,16 +28,20 @@ act_open(struct buf *b)
 	struct verdict v;
 
 	if (buf_end(b) == -1 || (tabs > 0 && !asked))
-		return action_fail("not_done", "The driver asked for a tab out of turn.");
+		return action_fail(
+		    "not_done", "The driver asked for a tab out of turn.");
 	if (tabs >= TABS_MAX) {
-		verdict_set(&v, ZONE_BLACK, "limit:tabs", "A session has at most %d tabs.", TABS_MAX);
+		verdict_set(&v, ZONE_BLACK, "limit:tabs",
+		    "A session has at most %d tabs.", TABS_MAX);
 		verdict_remedy(&v, "Close one with tab_close.");
 		return action_refuse(&v);
 	}
 	if (asked && action_begin() == -1)
 		return -1;
-	if (SCAN(browser_call("", "Target.createTarget", "'url':'about:blank'"), "targetId", answer) != 0)
-		return action_fail("browser_error", "The browser did not open a tab.");
+	if (SCAN(browser_call("", "Target.createTarget", "'url':'about:blank'"),
+		"targetId", answer) != 0)
+		return action_fail(
+		    "browser_error", "The browser did not open a tab.");
 	return 0;
 }
 
@@ -47,7 +51,8 @@ act_load(bool repeats)
 {
 	struct target *tab;
 
-	if ((!action.begun && action_begin() == -1) || (tab = target_by_id(action.tab)) == NULL)
+	if ((!action.begun && action_begin() == -1) ||
+	    (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	tab->touched |= repeats;
 	grant_open(tab, action.url, false, false);
@@ -62,26 +67,32 @@ act_navigate(struct buf *b, const char *tab)
 	char error[128];
 
 	if (action.call.arg[ARG_URL] == NULL)
-		return action_fail("invalid_arguments", "There is no URL to open.");
+		return action_fail(
+		    "invalid_arguments", "There is no URL to open.");
 	if (act_load(false) == -1)
 		return -1;
-	/* A new tab that has not yet taken its set-up would miss its first page. */
+	/* A new tab that has not yet taken its set-up would miss its first
+	 * page. */
 	if (action.commits == 0)
 		browser_call(tab, "Page.getFrameTree", "");
 	result = browser_call(tab, "Page.navigate", "'url':%s", action.url);
 	action.navigating = false;
-	if (browser_interrupted() && (action.cancelled || loop_now() >= action.deadline)) {
+	if (browser_interrupted() &&
+	    (action.cancelled || loop_now() >= action.deadline)) {
 		browser_send(tab, "Page.stopLoading", "");
-		return action_fail(action.cancelled ? "cancelled" : "timeout", "The server did not answer in time.");
+		return action_fail(action.cancelled ? "cancelled" : "timeout",
+		    "The server did not answer in time.");
 	}
 	if (scan_get(result, "isDownload").len == strlen("true"))
 		act_answer("download", -1);
-	else if (*action.trouble != '\0' && scan_get(result, "errorText").len > 0)
+	else if (*action.trouble != '\0' &&
+	    scan_get(result, "errorText").len > 0)
 		return action_fail("navigation_failed", "%s", action.trouble);
 	else if (SCAN(result, "errorText", error) == 0)
 		act_answer(error, -1);
 	else if (result.len == 0 && !browser_interrupted())
-		return action_fail("navigation_failed", "The browser did not take the URL.");
+		return action_fail(
+		    "navigation_failed", "The browser did not take the URL.");
 	return 0;
 }
 
@@ -110,7 +121,10 @@ act_tab(struct buf *b, const char *tab)
 {
 	if (action_begin() == -1)
 		return -1;
-	browser_call("", action.call.tool == TOOL_TAB_CLOSE ? "Target.closeTarget" : "Target.activateTarget", "'targetId':%s", action.tab);
+	browser_call("",
+	    action.call.tool == TOOL_TAB_CLOSE ? "Target.closeTarget" :
+						 "Target.activateTarget",
+	    "'targetId':%s", action.tab);
 	return 0;
 }
 
@@ -118,24 +132,32 @@ act_tab(struct buf *b, const char *tab)
 static int
 act_dialog(struct buf *b, const char *id)
 {
-	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept"), granted;
+	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept"),
+	     granted;
 	struct target *tab = target_by_id(action.tab);
 	const char *text = action.call.arg[ARG_PROMPT_TEXT];
 
 	if (*tab->dialog == '\0')
 		return action_fail("no_dialog", "No dialog is open.");
-	snprintf(action.target, sizeof(action.target), "%s \"%.900s\"", tab->dialog, tab->question);
+	snprintf(action.target, sizeof(action.target), "%s \"%.900s\"",
+	    tab->dialog, tab->question);
 	if (accept && !STREQ(tab->dialog, "alert"))
-		zone_of_caption(session.policy, tab->url, tab->question, &action.verdict);
+		zone_of_caption(
+		    session.policy, tab->url, tab->question, &action.verdict);
 	granted = accept && tab->dialog_granted;
-	if (granted && action.verdict.zone == ZONE_RED && grant_verify(&action.verdict, tab->url, true) == 0)
+	if (granted && action.verdict.zone == ZONE_RED &&
+	    grant_verify(&action.verdict, tab->url, true) == 0)
 		action.verified_by = "grant";
 	if (action_begin() == -1)
 		return -1;
 	tab->touched = true;
 	grant_open(tab, "", false, granted);
-	if (browser_call(id, "Page.handleJavaScriptDialog", text ? "'accept':%b,'promptText':%s" : "'accept':%b", accept, text).len == 0)
-		return action_fail("no_dialog", "The dialog had closed already.");
+	if (browser_call(id, "Page.handleJavaScriptDialog",
+		text ? "'accept':%b,'promptText':%s" : "'accept':%b", accept,
+		text)
+		.len == 0)
+		return action_fail(
+		    "no_dialog", "The dialog had closed already.");
 	return 0;
 }
 
@@ -163,7 +185,10 @@ static const struct {
 	[ACT_CLOSE] = { FOR(TAB_CLOSE), act_tab },
 	[ACT_DIALOG] = { FOR(HANDLE_DIALOG), act_dialog },
 	[ACT_DOWNLOAD] = { FOR(READ_DOWNLOAD), act_download },
-	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) | FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) | FOR(UPLOAD_FILE), act_input },
+	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) |
+		FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) |
+		FOR(UPLOAD_FILE),
+	    act_input },
 };
 
 _Static_assert(TOOL_COUNT <= 64, "the tools no longer fit a mask");
@@ -176,12 +201,14 @@ act_perform(struct msg *m)
 	const char *id = buf_get_str(m->body);
 	const struct target *tab = target_by_session(id);
 
-	if (act >= ACT_COUNT || (act != ACT_OPEN && action.outcome != OUTCOME_DONE))
+	if (act >= ACT_COUNT ||
+	    (act != ACT_OPEN && action.outcome != OUTCOME_DONE))
 		return -1;
 	act_answer("", -1);
 	if (act == ACT_OPEN) {
 		act_open(m->body);
-	} else if (action.acted || !(acts[act].tools & 1ULL << action.call.tool)) {
+	} else if (action.acted ||
+	    !(acts[act].tools & 1ULL << action.call.tool)) {
 		return -1;
 	} else if (tab == NULL || !STREQ(tab->id, tab->tab)) {
 		action_fail("tab_closed", "The tab has closed.");
@@ -192,11 +219,13 @@ act_perform(struct msg *m)
 		if (action.call.arg[ARG_URL] == NULL)
 			strlcpy(action.url, tab->url, sizeof(action.url));
 		if (acts[act].perform(m->body, id) == -1)
-			action_fail("not_done", "The action could not be carried out.");
+			action_fail(
+			    "not_done", "The action could not be carried out.");
 		else if (buf_end(m->body) == -1)
 			return -1;
 	}
 	if (session.child[ROLE_DRIVER] != NULL)
-		chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us", action.outcome, answer);
+		chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us",
+		    action.outcome, answer);
 	return 0;
 }

@@ -42,14 +42,19 @@ browser_died(void)
 	int i;
 
 	loop_cancel(pipe_watch);
-	for (i = 0; !spoke && i < 256 && log_fd != -1 && poll(&pfd, 1, 50) == 1 && (pfd.revents & POLLIN); i++)
+	for (i = 0; !spoke && i < 256 && log_fd != -1 &&
+	     poll(&pfd, 1, 50) == 1 && (pfd.revents & POLLIN);
+	     i++)
 		on_log(NULL, 0);
 	if ((len = strlen(last_words)) > 0 && last_words[len - 1] == '\n')
 		last_words[len - 1] = '\0';
 	if (spoke)
 		session_end("The browser crashed.");
 	else
-		session_end("The browser could not start: %s (Bridle needs the packages bubblewrap and chromium-headless-shell, and user namespaces; see INSTALL.)", last_words);
+		session_end("The browser could not start: %s (Bridle needs the "
+			    "packages bubblewrap and chromium-headless-shell, "
+			    "and user namespaces; see INSTALL.)",
+		    last_words);
 	return -1;
 }
 
@@ -62,7 +67,8 @@ browser_message(const char *text, size_t len)
 
 	/* The id comes first, so the driver's replies pass without a scan. */
 	spoke = true;
-	if (STARTS(text, "{\"id\":") && ((id = scan_number(scan_get(all, "id"))) & (int)COMMAND_OWN)) {
+	if (STARTS(text, "{\"id\":") &&
+	    ((id = scan_number(scan_get(all, "id"))) & (int)COMMAND_OWN)) {
 		if (id == awaited) {
 			buf_add(reply, text, len);
 			awaited = 0;
@@ -110,7 +116,8 @@ browser_poll(void)
 	const struct chan *driver = session.child[ROLE_DRIVER];
 	bool full = driver != NULL && chan_backlog(driver) > BACKLOG_MAX;
 
-	loop_events(pipe_watch, (full ? 0 : POLLIN) | (buf_len(out) > 0 ? POLLOUT : 0));
+	loop_events(
+	    pipe_watch, (full ? 0 : POLLIN) | (buf_len(out) > 0 ? POLLOUT : 0));
 	loop_deadline(pipe_watch, full ? loop_now() + 5 : NEVER);
 }
 
@@ -120,7 +127,8 @@ on_pipe(void *arg, int revents)
 	ssize_t n;
 
 	if (revents & ~POLLOUT) {
-		if ((n = buf_read(in, pipe_fd)) == 0 || (n == -1 && errno != EAGAIN)) {
+		if ((n = buf_read(in, pipe_fd)) == 0 ||
+		    (n == -1 && errno != EAGAIN)) {
 			browser_died();
 			return;
 		}
@@ -137,9 +145,11 @@ browser_busy(void)
 }
 
 void
-browser_write(int id, const char *target, const char *method, const struct buf *params)
+browser_write(
+    int id, const char *target, const char *method, const struct buf *params)
 {
-	text_json(out, "{'id':%d,'method':%s,'params':{%r}", id, method, buf_data(params));
+	text_json(out, "{'id':%d,'method':%s,'params':{%r}", id, method,
+	    buf_data(params));
 	text_json(out, *target != '\0' ? ",'sessionId':%s}" : "}", target);
 	buf_addc(out, '\0');
 	if (buf_failed(out) || buf_failed(params))
@@ -150,10 +160,12 @@ browser_write(int id, const char *target, const char *method, const struct buf *
 }
 
 static int
-browser_vsend(const char *target, const char *method, const char *fmt, va_list ap)
+browser_vsend(
+    const char *target, const char *method, const char *fmt, va_list ap)
 {
 	struct buf *params = buf_new(CDP_MAX);
-	int id = (int)COMMAND_OWN | (last_id = (last_id + 1) % (int)COMMAND_OWN);
+	int id =
+	    (int)COMMAND_OWN | (last_id = (last_id + 1) % (int)COMMAND_OWN);
 
 	text_vjson(params, fmt, ap);
 	browser_write(id, target, method, params);
@@ -186,12 +198,17 @@ browser_call(const char *target, const char *method, const char *fmt, ...)
 	awaited = browser_vsend(target, method, fmt, ap);
 	va_end(ap);
 	buf_reset(reply);
-	while (awaited != 0 && session.end == NULL && !action.cancelled && loop_once(action.deadline) == 0)
-		if (*target != '\0' && (tab = target_by_id(action.tab)) != NULL && *tab->dialog != '\0' && action.call.tool != TOOL_HANDLE_DIALOG)
+	while (awaited != 0 && session.end == NULL && !action.cancelled &&
+	    loop_once(action.deadline) == 0)
+		if (*target != '\0' &&
+		    (tab = target_by_id(action.tab)) != NULL &&
+		    *tab->dialog != '\0' &&
+		    action.call.tool != TOOL_HANDLE_DIALOG)
 			break;
 	interrupted = awaited != 0;
 	awaited = 0;
-	return scan_get((struct span){ buf_data(reply), buf_len(reply) }, "result");
+	return scan_get(
+	    (struct span){ buf_data(reply), buf_len(reply) }, "result");
 }
 
 /* Whether the last call got no reply, as opposed to an error. */
@@ -201,11 +218,13 @@ browser_interrupted(void)
 	return interrupted;
 }
 
-/* The launcher is ours and has read nothing untrusted, so we may wait for it. */
+/* The launcher is ours and has read nothing untrusted, so we may wait for it.
+ */
 static int
 browser_receive(enum launched expected)
 {
-	struct msg *m = chan_await(session.child[ROLE_BROWSER], M_LAUNCHED, LAUNCH_MS);
+	struct msg *m =
+	    chan_await(session.child[ROLE_BROWSER], M_LAUNCHED, LAUNCH_MS);
 	uint32_t which;
 	int fd = -1;
 
@@ -224,9 +243,13 @@ browser_start(void)
 		return 0;
 	if (child_start(ROLE_BROWSER) == -1 || child_start(ROLE_DNS) == -1)
 		return -1;
-	chan_send(session.child[ROLE_BROWSER], M_LAUNCH, ca == -1 ? -1 : dup(ca), "s", policy_text(session.policy, KW_CHROMIUM));
-	if ((log_fd = browser_receive(LAUNCHED_LOG)) == -1 || (socks = browser_receive(LAUNCHED_SOCKS)) == -1 ||
-	    (session.downloads = browser_receive(LAUNCHED_DOWNLOADS)) == -1 || (pipe_fd = browser_receive(LAUNCHED_CDP)) == -1) {
+	chan_send(session.child[ROLE_BROWSER], M_LAUNCH,
+	    ca == -1 ? -1 : dup(ca), "s",
+	    policy_text(session.policy, KW_CHROMIUM));
+	if ((log_fd = browser_receive(LAUNCHED_LOG)) == -1 ||
+	    (socks = browser_receive(LAUNCHED_SOCKS)) == -1 ||
+	    (session.downloads = browser_receive(LAUNCHED_DOWNLOADS)) == -1 ||
+	    (pipe_fd = browser_receive(LAUNCHED_CDP)) == -1) {
 		log_watch = loop_watch(-1, 0, on_log, NULL);
 		return browser_died();
 	}

@@ -40,7 +40,8 @@ on_child(void *arg, struct msg *m)
 	if (m != NULL)
 		return (c->misbehaved = child_dispatch(c, m) == -1) ? -1 : 0;
 	session.child[c->role] = NULL;
-	session_end("The session's %s %s.", c->name, c->misbehaved ? "broke the protocol" : "crashed");
+	session_end("The session's %s %s.", c->name,
+	    c->misbehaved ? "broke the protocol" : "crashed");
 	return 0;
 }
 
@@ -53,11 +54,15 @@ child_start(enum role role)
 	if (session.child[role] != NULL || session.end != NULL)
 		return session.end == NULL ? 0 : -1;
 	chan_send(session.daemon, M_SPAWN, -1, "u", role);
-	if ((m = chan_await(session.daemon, M_SPAWNED, -1)) != NULL && m->fd != -1)
-		session.child[role] = chan_new(msg_take_fd(m), children[role].max, role == ROLE_BROWSER ? CHAN_FDS : CHAN_NO_FDS);
+	if ((m = chan_await(session.daemon, M_SPAWNED, -1)) != NULL &&
+	    m->fd != -1)
+		session.child[role] =
+		    chan_new(msg_take_fd(m), children[role].max,
+			role == ROLE_BROWSER ? CHAN_FDS : CHAN_NO_FDS);
 	msg_free(m);
 	if (session.child[role] == NULL) {
-		session_end("The session's %s could not be started.", children[role].name);
+		session_end("The session's %s could not be started.",
+		    children[role].name);
 		return -1;
 	}
 	if (role != ROLE_BROWSER)
@@ -75,7 +80,8 @@ child_wait(enum role role, int64_t deadline)
 	c->awaited = true;
 	while (c->answer == NULL && session.end == NULL)
 		if (loop_once(deadline) == -1)
-			session_end("The session's %s stopped answering.", c->name);
+			session_end(
+			    "The session's %s stopped answering.", c->name);
 	m = c->answer;
 	c->answer = NULL;
 	if (session.end == NULL)

@@ -10,8 +10,11 @@
 /* cdp/page, embedded by the build. */
 extern const char page_script[];
 
-#define CALL "'functionDeclaration':'function(op, arg) { return globalThis[Symbol.for(`bridle.page`)](op, arg, this) }'," \
-	"'arguments':[{'value':%s},{'value':%s}],'awaitPromise':true,'objectGroup':'driver',"
+#define CALL                                                           \
+	"'functionDeclaration':'function(op, arg) { return "           \
+	"globalThis[Symbol.for(`bridle.page`)](op, arg, this) }',"     \
+	"'arguments':[{'value':%s},{'value':%s}],'awaitPromise':true," \
+	"'objectGroup':'driver',"
 
 enum {
 	OPEN = 0,
@@ -19,7 +22,8 @@ enum {
 	EMULATE = 2  /* only once an emulate call has been recorded */
 };
 
-/* In params, %s, %d and %b are the driver's blanks, and %P is the page script. */
+/* In params, %s, %d and %b are the driver's blanks, and %P is the page script.
+ */
 static const struct {
 	const char *method;
 	int flags;
@@ -29,30 +33,50 @@ static const struct {
 	[CMD_HISTORY] = { "Page.getNavigationHistory", OPEN, "" },
 	[CMD_LAYOUT] = { "Page.getLayoutMetrics", OPEN, "" },
 	[CMD_TARGET_INFO] = { "Target.getTargetInfo", OPEN, "" },
-	[CMD_WORLD] = { "Page.createIsolatedWorld", OPEN, "'frameId':%s,'worldName':'bridle'" },
-	[CMD_INSTALL] = { "Runtime.evaluate", OPEN, "'expression':%P,'contextId':%d" },
-	[CMD_CALL] = { "Runtime.callFunctionOn", OPEN, CALL "'executionContextId':%d,'returnByValue':true" },
-	[CMD_CALL_FOR_HANDLE] = { "Runtime.callFunctionOn", OPEN, CALL "'executionContextId':%d" },
-	[CMD_CALL_ON] = { "Runtime.callFunctionOn", OPEN, CALL "'objectId':%s,'returnByValue':true" },
-	[CMD_RELEASE] = { "Runtime.releaseObjectGroup", OPEN, "'objectGroup':'driver'" },
-	[CMD_RESOLVE] = { "DOM.resolveNode", OPEN, "'backendNodeId':%d,'executionContextId':%d,'objectGroup':'driver'" },
+	[CMD_WORLD] = { "Page.createIsolatedWorld", OPEN,
+	    "'frameId':%s,'worldName':'bridle'" },
+	[CMD_INSTALL] = { "Runtime.evaluate", OPEN,
+	    "'expression':%P,'contextId':%d" },
+	[CMD_CALL] = { "Runtime.callFunctionOn", OPEN,
+	    CALL "'executionContextId':%d,'returnByValue':true" },
+	[CMD_CALL_FOR_HANDLE] = { "Runtime.callFunctionOn", OPEN,
+	    CALL "'executionContextId':%d" },
+	[CMD_CALL_ON] = { "Runtime.callFunctionOn", OPEN,
+	    CALL "'objectId':%s,'returnByValue':true" },
+	[CMD_RELEASE] = { "Runtime.releaseObjectGroup", OPEN,
+	    "'objectGroup':'driver'" },
+	[CMD_RESOLVE] = { "DOM.resolveNode", OPEN,
+	    "'backendNodeId':%d,'executionContextId':%d,'objectGroup':'"
+	    "driver'" },
 	[CMD_DESCRIBE] = { "DOM.describeNode", OPEN, "'objectId':%s" },
-	[CMD_DESCRIBE_DEEP] = { "DOM.describeNode", OPEN, "'objectId':%s,'depth':-1,'pierce':true" },
-	[CMD_MARKUP] = { "DOM.getOuterHTML", OPEN, "'objectId':%s,'includeShadowDOM':true" },
+	[CMD_DESCRIBE_DEEP] = { "DOM.describeNode", OPEN,
+	    "'objectId':%s,'depth':-1,'pierce':true" },
+	[CMD_MARKUP] = { "DOM.getOuterHTML", OPEN,
+	    "'objectId':%s,'includeShadowDOM':true" },
 	[CMD_FRAME_OWNER] = { "DOM.getFrameOwner", OPEN, "'frameId':%s" },
-	[CMD_LISTENERS] = { "DOMDebugger.getEventListeners", OPEN, "'objectId':%s,'depth':-1,'pierce':true" },
-	[CMD_SCREENSHOT] = { "Page.captureScreenshot", OPEN, "'format':%s,'optimizeForSpeed':true" },
+	[CMD_LISTENERS] = { "DOMDebugger.getEventListeners", OPEN,
+	    "'objectId':%s,'depth':-1,'pierce':true" },
+	[CMD_SCREENSHOT] = { "Page.captureScreenshot", OPEN,
+	    "'format':%s,'optimizeForSpeed':true" },
 	[CMD_SCREENSHOT_CLIP] = { "Page.captureScreenshot", OPEN,
-	    "'format':%s,'captureBeyondViewport':%b,'clip':{'x':%d,'y':%d,'width':%d,'height':%d,'scale':%de-3}" },
+	    "'format':%s,'captureBeyondViewport':%b,'clip':{'x':%d,'y':%d,"
+	    "'width':%d,'height':%d,'scale':%de-3}" },
 	[CMD_STOP_SCRIPT] = { "Runtime.terminateExecution", OPEN, "" },
-	[CMD_STOP_DOWNLOAD] = { "Browser.cancelDownload", BROWSER, "'guid':%s" },
-	[CMD_METRICS] = { "Emulation.setDeviceMetricsOverride", EMULATE, "'width':%d,'height':%d,'deviceScaleFactor':%d,'mobile':%b" },
-	[CMD_TOUCH] = { "Emulation.setTouchEmulationEnabled", EMULATE, "'enabled':%b" },
+	[CMD_STOP_DOWNLOAD] = { "Browser.cancelDownload", BROWSER,
+	    "'guid':%s" },
+	[CMD_METRICS] = { "Emulation.setDeviceMetricsOverride", EMULATE,
+	    "'width':%d,'height':%d,'deviceScaleFactor':%d,'mobile':%b" },
+	[CMD_TOUCH] = { "Emulation.setTouchEmulationEnabled", EMULATE,
+	    "'enabled':%b" },
 	[CMD_MEDIA] = { "Emulation.setEmulatedMedia", EMULATE,
-	    "'features':[{'name':'prefers-color-scheme','value':%s},{'name':'prefers-reduced-motion','value':%s}]" },
-	[CMD_LOCALE] = { "Emulation.setLocaleOverride", EMULATE, "'locale':%s" },
-	[CMD_LANGUAGE] = { "Emulation.setUserAgentOverride", EMULATE, "'userAgent':'','acceptLanguage':%s" },
-	[CMD_TIMEZONE] = { "Emulation.setTimezoneOverride", EMULATE, "'timezoneId':%s" },
+	    "'features':[{'name':'prefers-color-scheme','value':%s},{'name':'"
+	    "prefers-reduced-motion','value':%s}]" },
+	[CMD_LOCALE] = { "Emulation.setLocaleOverride", EMULATE,
+	    "'locale':%s" },
+	[CMD_LANGUAGE] = { "Emulation.setUserAgentOverride", EMULATE,
+	    "'userAgent':'','acceptLanguage':%s" },
+	[CMD_TIMEZONE] = { "Emulation.setTimezoneOverride", EMULATE,
+	    "'timezoneId':%s" },
 };
 
 static int permitted = BROWSER;
@@ -74,7 +98,8 @@ command_fill(struct buf *params, const char *fmt, struct buf *blanks)
 		else if (*fmt == 's')
 			text_json(params, "%s", buf_get_str(blanks));
 		else
-			text_json(params, *fmt == 'b' ? "%b" : "%d", (int)buf_get_u32(blanks));
+			text_json(params, *fmt == 'b' ? "%b" : "%d",
+			    (int)buf_get_u32(blanks));
 	}
 }
 
@@ -86,12 +111,16 @@ command_dispatch(struct msg *m)
 	struct buf *params;
 	int rv;
 
-	if (id >= COMMAND_OWN || command >= CMD_COUNT || (commands[command].flags & ~permitted) ||
-	    (*target == '\0') != (commands[command].flags == BROWSER) || buf_len(m->body) > 8 * MIB || browser_busy())
+	if (id >= COMMAND_OWN || command >= CMD_COUNT ||
+	    (commands[command].flags & ~permitted) ||
+	    (*target == '\0') != (commands[command].flags == BROWSER) ||
+	    buf_len(m->body) > 8 * MIB || browser_busy())
 		return -1;
-	command_fill(params = buf_new(SIZE_MAX), commands[command].params, m->body);
+	command_fill(
+	    params = buf_new(SIZE_MAX), commands[command].params, m->body);
 	if ((rv = buf_end(m->body)) == 0)
-		browser_write((int)id, target, commands[command].method, params);
+		browser_write(
+		    (int)id, target, commands[command].method, params);
 	buf_free(params);
 	return rv;
 }

@@ -7,8 +7,10 @@
 
 #include "monitor/session/monitor.h"
 
-#define GATE_CALL "function(...args) { return globalThis[Symbol.for(\"bridle.gate\")](this, ...args) }"
-#define GONE      "target_gone The target left the page before the action."
+#define GATE_CALL                     \
+	"function(...args) { return " \
+	"globalThis[Symbol.for(\"bridle.gate\")](this, ...args) }"
+#define GONE "target_gone The target left the page before the action."
 
 const char *
 gate_world(void)
@@ -33,7 +35,8 @@ gate_read(struct buf *b, struct element *e)
 	for (i = 0; i < e->nframes; i++) {
 		e->frames[i].session = buf_get_str(b);
 		e->frames[i].id = buf_get_str(b);
-		if ((t = target_by_session(e->frames[i].session)) == NULL || !STREQ(t->tab, action.tab))
+		if ((t = target_by_session(e->frames[i].session)) == NULL ||
+		    !STREQ(t->tab, action.tab))
 			return gate_expect(GONE);
 	}
 	e->node = buf_get_u32(b);
@@ -42,26 +45,33 @@ gate_read(struct buf *b, struct element *e)
 	for (i = 0; i < FACT_COUNT; i++)
 		if (strlen(e->facts.fact[i] = buf_get_str(b)) > FACT_MAX)
 			return -1;
-	return STREQ(e->frames[0].id, action.tab) && e->x <= UINT16_MAX && e->y <= UINT16_MAX ? 0 : -1;
+	return STREQ(e->frames[0].id, action.tab) && e->x <= UINT16_MAX &&
+		e->y <= UINT16_MAX ?
+	    0 :
+	    -1;
 }
 
 /* The gate's answer; "" if there was none. */
 static const char *
-gate_vcall(const char *target, const char *object, const char *op, const char *fmt, va_list ap)
+gate_vcall(const char *target, const char *object, const char *op,
+    const char *fmt, va_list ap)
 {
 	static char answer[2 * LINE_SIZE];
 	struct buf *list = buf_new(SIZE_MAX);
 
 	text_vjson(list, fmt, ap);
 	SCAN(browser_call(target, "Runtime.callFunctionOn",
-	    "'objectId':%s,'functionDeclaration':%s,'arguments':[{'value':%s},{'value':[%r]}],'awaitPromise':true,'returnByValue':true",
-	    object, GATE_CALL, op, buf_data(list)), "result.value", answer);
+		 "'objectId':%s,'functionDeclaration':%s,'arguments':[{'value':"
+		 "%s},{'value':[%r]}],'awaitPromise':true,'returnByValue':true",
+		 object, GATE_CALL, op, buf_data(list)),
+	    "result.value", answer);
 	buf_free(list);
 	return answer;
 }
 
 static const char *
-gate_call(const char *target, const char *object, const char *op, const char *fmt, ...)
+gate_call(const char *target, const char *object, const char *op,
+    const char *fmt, ...)
 {
 	const char *answer;
 	va_list ap;
@@ -80,7 +90,8 @@ gate_ask(const struct element *e, const char *op, const char *fmt, ...)
 	va_list ap;
 
 	va_start(ap, fmt);
-	answer = gate_vcall(e->frames[e->nframes - 1].session, e->object, op, fmt, ap);
+	answer = gate_vcall(
+	    e->frames[e->nframes - 1].session, e->object, op, fmt, ap);
 	va_end(ap);
 	return answer;
 }
@@ -95,7 +106,8 @@ gate_expect(const char *answer)
 	if (len == strlen("yes") && STARTS(answer, "yes"))
 		return 0;
 	if (*answer == '\0' && browser_interrupted())
-		return action_fail("timeout", "The page is busy or shows a dialog; nothing was done.");
+		return action_fail("timeout",
+		    "The page is busy or shows a dialog; nothing was done.");
 	if (answer[len] == '\0')
 		return gate_expect(GONE);
 	snprintf(code, sizeof(code), "%.*s", (int)len, answer);
@@ -107,13 +119,21 @@ static int
 gate_hold(struct element *e, size_t frame, int node)
 {
 	const char *target = e->frames[frame].session;
-	int context = scan_number(scan_get(browser_call(target, "Page.createIsolatedWorld", "'frameId':%s,'worldName':%s",
-	    e->frames[frame].id, gate_world()), "executionContextId"));
+	int context = scan_number(
+	    scan_get(browser_call(target, "Page.createIsolatedWorld",
+			 "'frameId':%s,'worldName':%s", e->frames[frame].id,
+			 gate_world()),
+		"executionContextId"));
 
 	if (context == -1)
 		return gate_expect("");
-	browser_send(target, "Runtime.evaluate", "'expression':%s,'contextId':%d", gate_script, context);
-	if (SCAN(browser_call(target, "DOM.resolveNode", "'backendNodeId':%d,'executionContextId':%d,'objectGroup':'gate'", node, context), "object.objectId", e->object) != 0)
+	browser_send(target, "Runtime.evaluate",
+	    "'expression':%s,'contextId':%d", gate_script, context);
+	if (SCAN(browser_call(target, "DOM.resolveNode",
+		     "'backendNodeId':%d,'executionContextId':%d,'objectGroup':"
+		     "'gate'",
+		     node, context),
+		"object.objectId", e->object) != 0)
 		return gate_expect("");
 	return 0;
 }
@@ -127,7 +147,9 @@ gate_commits(const struct element *e)
 	size_t i;
 
 	for (i = 0; i < e->nframes; i++)
-		sum += (t = target_by_session(e->frames[i].session)) == NULL ? 0 : t->commits + 1;
+		sum += (t = target_by_session(e->frames[i].session)) == NULL ?
+		    0 :
+		    t->commits + 1;
 	return sum;
 }
 
@@ -148,14 +170,23 @@ gate_arm(struct element *e, const char *kind)
 	snprintf(point, sizeof(point), "%u %u", e->x, e->y);
 	for (i = 0; i + 1 < e->nframes; i++) {
 		target = e->frames[i].session;
-		owner = scan_number(scan_get(browser_call(target, "DOM.getFrameOwner", "'frameId':%s", e->frames[i + 1].id), "backendNodeId"));
-		if (gate_hold(e, i, owner) == -1 || gate_expect(answer = gate_call(target, e->object, "hop", "%s,%s", kind, point)) == -1)
+		owner = scan_number(
+		    scan_get(browser_call(target, "DOM.getFrameOwner",
+				 "'frameId':%s", e->frames[i + 1].id),
+			"backendNodeId"));
+		if (gate_hold(e, i, owner) == -1 ||
+		    gate_expect(answer = gate_call(target, e->object, "hop",
+				    "%s,%s", kind, point)) == -1)
 			return -1;
 		strlcpy(point, answer + strlen("yes"), sizeof(point));
 	}
 	if (gate_hold(e, i, (int)e->node) == -1)
 		return -1;
-	e->opaque = scan_is(scan_get(browser_call(e->frames[i].session, "DOM.describeNode", "'objectId':%s", e->object), "node.shadowRoots.0.shadowRootType"), "closed");
+	e->opaque = scan_is(
+	    scan_get(browser_call(e->frames[i].session, "DOM.describeNode",
+			 "'objectId':%s", e->object),
+		"node.shadowRoots.0.shadowRootType"),
+	    "closed");
 	facts = buf_new(SIZE_MAX);
 	for (i = 0; i < FACT_COUNT; i++)
 		text_json(facts, i == 0 ? "%s" : ",%s", e->facts.fact[i]);

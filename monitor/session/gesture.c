@@ -10,7 +10,9 @@
 #define DRAG_STEPS 8
 #define FRAME_MS   16
 
-#define MOUSE "'type':%s,'x':%d,'y':%d,'button':%s,'buttons':%d,'clickCount':%d,'modifiers':%d"
+#define MOUSE                                                               \
+	"'type':%s,'x':%d,'y':%d,'button':%s,'buttons':%d,'clickCount':%d," \
+	"'modifiers':%d"
 
 struct mouse {
 	const char *tab, *button;
@@ -22,7 +24,8 @@ pause_for(int ms)
 {
 	int64_t until = MINIMUM(loop_now() + ms, action.deadline);
 
-	while (session.end == NULL && !action.cancelled && loop_once(until) == 0)
+	while (
+	    session.end == NULL && !action.cancelled && loop_once(until) == 0)
 		continue;
 }
 
@@ -39,9 +42,11 @@ gesture_check(const struct element *e, const char *op)
 }
 
 static void
-mouse_event(const struct mouse *m, const char *type, int x, int y, int held, int count)
+mouse_event(
+    const struct mouse *m, const char *type, int x, int y, int held, int count)
 {
-	browser_call(m->tab, "Input.dispatchMouseEvent", MOUSE, type, x, y, held || count ? m->button : "none", held, count, m->modifiers);
+	browser_call(m->tab, "Input.dispatchMouseEvent", MOUSE, type, x, y,
+	    held || count ? m->button : "none", held, count, m->modifiers);
 }
 
 /* Lets go outside the page, where it makes no click. */
@@ -49,7 +54,8 @@ static void
 mouse_abandon(const struct mouse *m)
 {
 	browser_send(m->tab, "Input.cancelDragging", "");
-	browser_send(m->tab, "Input.dispatchMouseEvent", MOUSE, "mouseReleased", -1, -1, m->button, 0, 0, 0);
+	browser_send(m->tab, "Input.dispatchMouseEvent", MOUSE, "mouseReleased",
+	    -1, -1, m->button, 0, 0, 0);
 }
 
 /* Just after a scroll, Chromium may still route by where frames used to be. */
@@ -61,8 +67,12 @@ mouse_approach(const struct mouse *m, const struct element *e)
 
 	for (tries = 0;; tries++) {
 		mouse_event(m, "mouseMoved", (int)e->x, (int)e->y, 0, 0);
-		if (!STARTS(answer = gate_ask(e, "near", ""), "input_lost") || tries == 30)
-			return *answer == '\0' && action.call.tool == TOOL_HOVER ? 0 : gate_expect(answer);
+		if (!STARTS(answer = gate_ask(e, "near", ""), "input_lost") ||
+		    tries == 30)
+			return *answer == '\0' &&
+				action.call.tool == TOOL_HOVER ?
+			    0 :
+			    gate_expect(answer);
 		pause_for(FRAME_MS);
 	}
 }
@@ -89,8 +99,11 @@ gesture_hover(const struct element *e)
 int
 gesture_click(const struct element *e)
 {
-	const char *button = call_text(&action.call, ARG_BUTTON), *list = action.call.arg[ARG_MODIFIERS];
-	int count, rv = 0, clicks = 1 + call_flag(&action.call, ARG_DOUBLE_CLICK, false);
+	const char *button = call_text(&action.call, ARG_BUTTON),
+		   *list = action.call.arg[ARG_MODIFIERS];
+	int count,
+	    rv = 0,
+	    clicks = 1 + call_flag(&action.call, ARG_DOUBLE_CLICK, false);
 	struct mouse m = { e->frames[0].session, "left", 1, 0 };
 	char *name;
 
@@ -100,13 +113,16 @@ gesture_click(const struct element *e)
 		m.modifiers |= key_modifier(name, strlen(name));
 	/* A move alone waits for the next frame; a press behind it does not. */
 	if (e->nframes == 1)
-		browser_send(m.tab, "Input.dispatchMouseEvent", MOUSE, "mouseMoved", e->x, e->y, "none", 0, 0, m.modifiers);
+		browser_send(m.tab, "Input.dispatchMouseEvent", MOUSE,
+		    "mouseMoved", e->x, e->y, "none", 0, 0, m.modifiers);
 	else if (mouse_approach(&m, e) == -1)
 		return -1;
 	for (count = 1; count <= clicks && rv == 0; count++) {
 		if ((rv = mouse_press(&m, e, count)) == 0) {
-			mouse_event(&m, "mouseReleased", (int)e->x, (int)e->y, 0, count);
-			rv = gesture_check(e, count == clicks ? "done" : "pressed");
+			mouse_event(&m, "mouseReleased", (int)e->x, (int)e->y,
+			    0, count);
+			rv = gesture_check(
+			    e, count == clicks ? "done" : "pressed");
 		}
 	}
 	return MINIMUM(rv, 0);
@@ -116,16 +132,21 @@ int
 gesture_drag(const struct element *e)
 {
 	const struct mouse m = { e->frames[0].session, "left", 1, 0 };
-	int i, rv, x = (int)e[0].x, y = (int)e[0].y, dx = (int)e[1].x - x, dy = (int)e[1].y - y;
+	int i, rv, x = (int)e[0].x, y = (int)e[0].y, dx = (int)e[1].x - x,
+		   dy = (int)e[1].y - y;
 
 	if (mouse_approach(&m, e) == -1 || (rv = mouse_press(&m, e, 1)) == -1)
 		return -1;
 	/* The last step comes twice: a drop zone answers the second. */
-	for (i = 1; i <= DRAG_STEPS + 1 && rv == 0 && !browser_interrupted(); i++)
-		mouse_event(&m, "mouseMoved", x + dx * MINIMUM(i, DRAG_STEPS) / DRAG_STEPS, y + dy * MINIMUM(i, DRAG_STEPS) / DRAG_STEPS, m.bit, 0);
+	for (i = 1; i <= DRAG_STEPS + 1 && rv == 0 && !browser_interrupted();
+	     i++)
+		mouse_event(&m, "mouseMoved",
+		    x + dx * MINIMUM(i, DRAG_STEPS) / DRAG_STEPS,
+		    y + dy * MINIMUM(i, DRAG_STEPS) / DRAG_STEPS, m.bit, 0);
 	if (rv != 0 || browser_interrupted()) {
 		mouse_abandon(&m);
-		return action_fail("input_lost", "The page interrupted the drag; nothing was dropped.");
+		return action_fail("input_lost",
+		    "The page interrupted the drag; nothing was dropped.");
 	}
 	mouse_event(&m, "mouseReleased", x + dx, y + dy, 0, 1);
 	return gesture_check(e, "done") == -1 ? -1 : 0;
@@ -134,13 +155,20 @@ gesture_drag(const struct element *e)
 static void
 key_event(const char *tab, const struct key *k, bool down, bool wait)
 {
-	static const char fmt[] = "'type':%s,'key':%s,'code':%s,'windowsVirtualKeyCode':%d,'text':%s,'modifiers':%d";
-	const char *type = !down ? "keyUp" : *k->text ? "keyDown" : "rawKeyDown", *text = down ? k->text : "";
+	static const char fmt[] =
+	    "'type':%s,'key':%s,'code':%s,'windowsVirtualKeyCode':%d,'text':%s,"
+	    "'modifiers':%d";
+	const char *type = !down ? "keyUp" :
+	    *k->text             ? "keyDown" :
+				   "rawKeyDown",
+		   *text = down ? k->text : "";
 
 	if (wait)
-		browser_call(tab, "Input.dispatchKeyEvent", fmt, type, k->key, k->code, k->number, text, k->modifiers);
+		browser_call(tab, "Input.dispatchKeyEvent", fmt, type, k->key,
+		    k->code, k->number, text, k->modifiers);
 	else
-		browser_send(tab, "Input.dispatchKeyEvent", fmt, type, k->key, k->code, k->number, text, k->modifiers);
+		browser_send(tab, "Input.dispatchKeyEvent", fmt, type, k->key,
+		    k->code, k->number, text, k->modifiers);
 }
 
 static void
@@ -181,7 +209,8 @@ gesture_key(const struct element *e)
 	return gesture_check(e, "done") == -1 ? -1 : 0;
 }
 
-/* Enter and Tab are the front's to send, as steps with verdicts of their own. */
+/* Enter and Tab are the front's to send, as steps with verdicts of their own.
+ */
 int
 gesture_type(const struct element *e)
 {
@@ -190,24 +219,34 @@ gesture_type(const struct element *e)
 	size_t typed;
 	struct key k;
 
-	for (typed = 0; *s != '\0' && rv == 0 && !action.cancelled && loop_now() < action.deadline; typed++) {
+	for (typed = 0; *s != '\0' && rv == 0 && !action.cancelled &&
+	     loop_now() < action.deadline;
+	     typed++) {
 		c = s;
 		if (text_next(&s) < ' ' || *c == 0x7f)
 			break;
 		key_of_char(&k, c, (size_t)(s - c));
 		key_stroke(e->frames[0].session, &k);
-		if ((rv = gesture_check(e, *s == '\0' ? "done" : "pressed")) >= 0 && *s == '\0')
+		if ((rv = gesture_check(e, *s == '\0' ? "done" : "pressed")) >=
+			0 &&
+		    *s == '\0')
 			return 0;
 		pause_for(call_number(&action.call, ARG_DELAY, 0));
 	}
-	return typed == 0 && *s == '\0' ? rv : action_fail("typing_stopped", "Typing stopped after %zu characters. For a long text, use fill.", typed);
+	return typed == 0 && *s == '\0' ?
+	    rv :
+	    action_fail("typing_stopped",
+		"Typing stopped after %zu characters. For a long text, use "
+		"fill.",
+		typed);
 }
 
 /* The gate selects what is there, or sets what cannot be typed. */
 int
 gesture_fill(const struct element *e)
 {
-	const char *value = call_text(&action.call, ARG_VALUE), *answer = gate_ask(e, "fill", "%s", value);
+	const char *value = call_text(&action.call, ARG_VALUE),
+		   *answer = gate_ask(e, "fill", "%s", value);
 	struct verdict v;
 	struct key k;
 
@@ -216,7 +255,8 @@ gesture_fill(const struct element *e)
 	if (gate_expect(answer) == -1)
 		return -1;
 	if (STREQ(answer, "yes type") && *value != '\0')
-		browser_call(e->frames[0].session, "Input.insertText", "'text':%s", value);
+		browser_call(e->frames[0].session, "Input.insertText",
+		    "'text':%s", value);
 	else if (STREQ(answer, "yes type") && key_parse(&k, "Delete", &v) == 0)
 		key_stroke(e->frames[0].session, &k);
 	return gesture_check(e, "filled") == -1 ? -1 : 0;

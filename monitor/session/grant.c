@@ -23,14 +23,19 @@ int
 grant_verify(struct verdict *v, const char *url, bool opted)
 {
 	if (policy_number(session.policy, KW_RED_ZONE, url) == RED_DENY)
-		return verdict_remedy(v, "The policy says \"RedZone deny\", so force does not help; only the operator can change that.");
+		return verdict_remedy(v,
+		    "The policy says \"RedZone deny\", so force does not help; "
+		    "only the operator can change that.");
 	if (!opted)
-		return verdict_remedy(v, "Re-run with force: true (--force on the command line), if the user wants this done.");
+		return verdict_remedy(v,
+		    "Re-run with force: true (--force on the command line), if "
+		    "the user wants this done.");
 	return 0;
 }
 
 void
-grant_open(const struct target *tab, const char *url, bool submit, bool verified)
+grant_open(
+    const struct target *tab, const char *url, bool submit, bool verified)
 {
 	struct verdict v;
 
@@ -52,7 +57,8 @@ grant_wind_down(void)
 static bool
 grant_holds(const struct target *tab)
 {
-	return tab != NULL && loop_now() < grant.until && (STREQ(tab->id, grant.tab) || STREQ(tab->opener, grant.tab));
+	return tab != NULL && loop_now() < grant.until &&
+	    (STREQ(tab->id, grant.tab) || STREQ(tab->opener, grant.tab));
 }
 
 bool
@@ -65,7 +71,9 @@ grant_is_verified(const struct target *tab)
 bool
 grant_covers(const struct target *tab, const struct dest *d, bool *submit)
 {
-	bool covered = grant_holds(tab) && (dest_equal(d, &grant.named) || (*grant.site != '\0' && dest_within(d, grant.site)));
+	bool covered = grant_holds(tab) &&
+	    (dest_equal(d, &grant.named) ||
+		(*grant.site != '\0' && dest_within(d, grant.site)));
 
 	*submit = covered && grant.submit;
 	return covered && grant.opted;

@@ -17,7 +17,8 @@ input_choose(const struct element *e, const char *op)
 	struct buf *list = buf_new(SIZE_MAX);
 	const char *answer;
 
-	call_list_json(list, c->arg[ARG_VALUES] ? c->arg[ARG_VALUES] : c->arg[ARG_VALUE]);
+	call_list_json(
+	    list, c->arg[ARG_VALUES] ? c->arg[ARG_VALUES] : c->arg[ARG_VALUE]);
 	answer = gate_ask(e, op, "%r", buf_data(list));
 	buf_free(list);
 	return answer;
@@ -71,13 +72,16 @@ input_gesture(const struct facts *f)
 	case TOOL_DRAG:
 		return GESTURE_PRESS;
 	case TOOL_PRESS_KEY:
-		if (key_parse(&k, call_text(c, ARG_KEY), &v) == -1 || STREQ(k.key, "Enter"))
+		if (key_parse(&k, call_text(c, ARG_KEY), &v) == -1 ||
+		    STREQ(k.key, "Enter"))
 			return GESTURE_ENTER;
 		return STREQ(k.key, " ") ? GESTURE_PRESS : GESTURE_PASSIVE;
 	case TOOL_TYPE_TEXT:
-		return strchr(call_text(c, ARG_TEXT), ' ') ? GESTURE_PRESS : GESTURE_PASSIVE;
+		return strchr(call_text(c, ARG_TEXT), ' ') ? GESTURE_PRESS :
+							     GESTURE_PASSIVE;
 	case TOOL_FILL:
-		return STREQ(f->fact[FACT_FIELD], "toggle") ? GESTURE_PRESS : GESTURE_PASSIVE;
+		return STREQ(f->fact[FACT_FIELD], "toggle") ? GESTURE_PRESS :
+							      GESTURE_PASSIVE;
 	default:
 		return GESTURE_PASSIVE;
 	}
@@ -92,15 +96,19 @@ input_judge(struct element *e, const char *ticket, bool choice)
 
 	if (gate_arm(e, ticket) == -1)
 		return -1;
-	snprintf(action.target + len, sizeof(action.target) - len, "%s%.32s \"%.400s\"", len > 0 ? " onto " : "",
-	    fact[FACT_ROLE], *fact[FACT_NAME] ? fact[FACT_NAME] : fact[FACT_TEXT]);
+	snprintf(action.target + len, sizeof(action.target) - len,
+	    "%s%.32s \"%.400s\"", len > 0 ? " onto " : "", fact[FACT_ROLE],
+	    *fact[FACT_NAME] ? fact[FACT_NAME] : fact[FACT_TEXT]);
 	zone_of_element(session.policy, &e->facts, g, &action.verdict);
 	if (e->opaque && g != GESTURE_PASSIVE && action.verdict.zone < ZONE_RED)
-		verdict_set(&action.verdict, ZONE_RED, "fallback:unreadable", "Red zone action: what lies inside the target cannot be read.");
+		verdict_set(&action.verdict, ZONE_RED, "fallback:unreadable",
+		    "Red zone action: what lies inside the target cannot be "
+		    "read.");
 	if (choice) {
 		if (gate_expect(options = input_choose(e, "options")) == -1)
 			return -1;
-		zone_of_caption(session.policy, fact[FACT_ORIGIN], options + strspn(options + 3, " ") + 3, &action.verdict);
+		zone_of_caption(session.policy, fact[FACT_ORIGIN],
+		    options + strspn(options + 3, " ") + 3, &action.verdict);
 	}
 	return 0;
 }
@@ -127,17 +135,24 @@ input_perform(struct buf *b)
 		tool = TOOL_SELECT_OPTION;
 	while (input->tool != tool)
 		input++;
-	/* Handles from the last action; a tab's frames let go with their pages. */
-	browser_send(e->frames[e->nframes - 1].session, "Runtime.releaseObjectGroup", "'objectGroup':'gate'");
+	/* Handles from the last action; a tab's frames let go with their pages.
+	 */
+	browser_send(e->frames[e->nframes - 1].session,
+	    "Runtime.releaseObjectGroup", "'objectGroup':'gate'");
 	for (i = 0; i < n; i++)
-		if (input_judge(&e[i], i == 0 ? input->ticket : "drop", tool == TOOL_SELECT_OPTION) == -1)
+		if (input_judge(&e[i], i == 0 ? input->ticket : "drop",
+			tool == TOOL_SELECT_OPTION) == -1)
 			return -1;
 	if (!(action.public_text = !STREQ(field, "sensitive") && !e->opaque))
-		redact_remember(call_text(c, c->tool == TOOL_FILL ? ARG_VALUE : ARG_TEXT));
-	if ((tool == TOOL_UPLOAD_FILE && files_stage(e, download, name) == -1) || action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
+		redact_remember(
+		    call_text(c, c->tool == TOOL_FILL ? ARG_VALUE : ARG_TEXT));
+	if ((tool == TOOL_UPLOAD_FILE &&
+		files_stage(e, download, name) == -1) ||
+	    action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	submits = zone_submits(&e->facts, input_gesture(&e->facts));
 	tab->touched = true;
-	grant_open(tab, e->facts.fact[submits ? FACT_ACTION : FACT_ORIGIN], submits, false);
+	grant_open(tab, e->facts.fact[submits ? FACT_ACTION : FACT_ORIGIN],
+	    submits, false);
 	return input->perform(e);
 }

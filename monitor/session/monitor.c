@@ -127,7 +127,8 @@ on_hub(void *arg, struct msg *m)
 		exit(EXIT_FAILED);
 	if (m->type == M_POLICY && msg_unpack(m, "ss", &extra, &whole) == 0)
 		return policy_replace(extra, whole);
-	if (m->type == M_POLICY_FILE && msg_unpack(m, "u", &which) == 0 && which < FILE_COUNT)
+	if (m->type == M_POLICY_FILE && msg_unpack(m, "u", &which) == 0 &&
+	    which < FILE_COUNT)
 		next_files[which] = msg_take_fd(m);
 	else if (m->type == M_CALLER && m->fd != -1 && ncallers < CALLERS_MAX)
 		caller_add(msg_take_fd(m));
@@ -169,10 +170,13 @@ monitor_init(void)
 	log_init("bridle-monitor");
 	session.hub = chan_new(FD_PARENT, MSG_RULES, CHAN_FDS);
 	session.daemon = chan_new(FD_MONITOR_DAEMON, MSG_SMALL, CHAN_FDS);
-	if ((m = chan_await(session.hub, M_SESSION, -1)) == NULL || msg_unpack(m, "ssu", &user, &groups, &mode) == -1)
+	if ((m = chan_await(session.hub, M_SESSION, -1)) == NULL ||
+	    msg_unpack(m, "ssu", &user, &groups, &mode) == -1)
 		fatal(EXIT_USAGE, "this program is started by bridled");
-	session.principal = (struct principal){ xstrdup(user), xstrdup(groups), "" };
-	session.egress = (struct egress){ NULL, mode != MODE_SERVICE, tunnel_is_own };
+	session.principal =
+	    (struct principal){ xstrdup(user), xstrdup(groups), "" };
+	session.egress =
+	    (struct egress){ NULL, mode != MODE_SERVICE, tunnel_is_own };
 	session.downloads = -1;
 	for (i = 0; i < FILE_COUNT; i++)
 		session.files[i] = next_files[i] = -1;
@@ -198,7 +202,10 @@ main(void)
 		if (serve_next())
 			last = loop_now();
 		else if (loop_once(last + (int64_t)idle * 1000) == -1)
-			session_end("%s", ncallers == 0 ? "" : "The session was idle for longer than IdleTimeout.");
+			session_end("%s",
+			    ncallers == 0 ? "" :
+					    "The session was idle for longer "
+					    "than IdleTimeout.");
 	}
 	/* The hub must know before the callers do, since they will ask it. */
 	chan_send(session.hub, M_ENDED, -1, "s", session.end);

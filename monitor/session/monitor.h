@@ -56,12 +56,13 @@ struct action {
 	struct call call;
 	char id[17];
 	int64_t started, deadline;
-	struct verdict verdict; /* for a failure, the rule is the error's code */
+	struct verdict
+	    verdict; /* for a failure, the rule is the error's code */
 	enum outcome outcome;
 	const char *verified_by;
-	bool begun; /* "started" is in the log */
-	bool acted;      /* its one permit is spent */
-	bool navigating; /* Chromium has not yet answered its navigation */
+	bool begun;       /* "started" is in the log */
+	bool acted;       /* its one permit is spent */
+	bool navigating;  /* Chromium has not yet answered its navigation */
 	bool public_text; /* what it types may be logged */
 	char tab[ID_SIZE];
 	unsigned int commits;
@@ -101,14 +102,17 @@ int action_begin(void);
 
 /* record.c */
 int record_action(const char *result);
-int record_request(const char *result, const char *method, const char *url, const struct verdict *v);
+int record_request(const char *result, const char *method, const char *url,
+    const struct verdict *v);
 void record_effect(const char *kind, const char *detail);
-void record_refusal(const char *method, const char *url, const struct verdict *v);
+void record_refusal(
+    const char *method, const char *url, const struct verdict *v);
 void record_take_events(struct buf *out);
 
 /* grant.c */
 int grant_verify(struct verdict *v, const char *url, bool opted);
-void grant_open(const struct target *tab, const char *url, bool submit, bool verified);
+void grant_open(
+    const struct target *tab, const char *url, bool submit, bool verified);
 void grant_wind_down(void);
 bool grant_covers(const struct target *tab, const struct dest *d, bool *submit);
 bool grant_is_verified(const struct target *tab);
@@ -116,9 +120,11 @@ bool grant_is_verified(const struct target *tab);
 /* browser.c */
 int browser_start(void);
 bool browser_busy(void);
-void browser_write(int id, const char *target, const char *method, const struct buf *params);
+void browser_write(
+    int id, const char *target, const char *method, const struct buf *params);
 void browser_send(const char *target, const char *method, const char *fmt, ...);
-struct span browser_call(const char *target, const char *method, const char *fmt, ...);
+struct span browser_call(
+    const char *target, const char *method, const char *fmt, ...);
 bool browser_interrupted(void);
 
 /* command.c */
@@ -136,7 +142,8 @@ bool target_any_touched(void);
 
 /* request.c */
 void request_paused(struct span params);
-void request_unreachable(const struct dest *d, const struct verdict *v, const char *why);
+void request_unreachable(
+    const struct dest *d, const struct verdict *v, const char *why);
 
 /* tunnel.c */
 void tunnel_listen(int fd);
@@ -164,7 +171,8 @@ extern const char gate_script[];
 const char *gate_world(void);
 int gate_read(struct buf *b, struct element *e);
 int gate_arm(struct element *e, const char *kind);
-const char *gate_ask(const struct element *e, const char *op, const char *fmt, ...);
+const char *gate_ask(
+    const struct element *e, const char *op, const char *fmt, ...);
 int gate_expect(const char *answer);
 
 /* input.c */
@@ -180,6 +188,7 @@ int gesture_fill(const struct element *e);
 
 /* files.c */
 int files_open_download(const char *id);
-int files_stage(const struct element *e, const char *download, const char *name);
+int files_stage(
+    const struct element *e, const char *download, const char *name);
 
 #endif

@@ -37,13 +37,18 @@ record_write(const struct record *r)
 {
 	static char why[LINE_SIZE];
 	struct buf *b = buf_new(MIB / 2);
-	bool failed = STREQ(r->result, "failure"), blocked = STREQ(r->result, "blocked");
+	bool failed = STREQ(r->result, "failure"),
+	     blocked = STREQ(r->result, "blocked");
 	const char *error = "the hub does not answer";
 	struct msg *m = NULL;
 
-	text_json(b, "'requestId':%s,'tool':%s,'parameters':%r,'zone':%s,'result':%s,'duration':%d",
-	    r->id, r->tool, r->parameters, zones[r->verdict->zone], r->result, r->duration);
-	record_text(b, ",'error':", failed || blocked ? r->verdict->message : NULL);
+	text_json(b,
+	    "'requestId':%s,'tool':%s,'parameters':%r,'zone':%s,'result':%s,"
+	    "'duration':%d",
+	    r->id, r->tool, r->parameters, zones[r->verdict->zone], r->result,
+	    r->duration);
+	record_text(
+	    b, ",'error':", failed || blocked ? r->verdict->message : NULL);
 	text_json(b, ",'actionsTriggered':[%r]", r->effects);
 	record_text(b, ",'url':", r->url);
 	record_text(b, ",'address':", r->address);
@@ -53,7 +58,9 @@ record_write(const struct record *r)
 	if (buf_failed(b)) {
 		error = "the record is too long";
 	} else {
-		chan_send(session.hub, M_RECORD, -1, "us", r->verdict->zone == ZONE_RED && STREQ(r->result, "started"), buf_data(b));
+		chan_send(session.hub, M_RECORD, -1, "us",
+		    r->verdict->zone == ZONE_RED && STREQ(r->result, "started"),
+		    buf_data(b));
 		if ((m = chan_await(session.hub, M_RECORDED, -1)) != NULL)
 			msg_unpack(m, "s", &error);
 	}
@@ -74,16 +81,20 @@ record_parameters(struct buf *b)
 
 	buf_addc(b, '{');
 	for (arg = 0; arg < ARG_COUNT; arg++) {
-		if ((value = c->arg[arg]) == NULL || args[arg].kind == KIND_DATA)
+		if ((value = c->arg[arg]) == NULL ||
+		    args[arg].kind == KIND_DATA)
 			continue;
-		if (!action.public_text && (arg == ARG_PROMPT_TEXT || arg == ARG_VALUE ||
-		    (arg == ARG_TEXT && c->tool != TOOL_WAIT) || (arg == ARG_KEY && strlen(value) == 1)))
+		if (!action.public_text &&
+		    (arg == ARG_PROMPT_TEXT || arg == ARG_VALUE ||
+			(arg == ARG_TEXT && c->tool != TOOL_WAIT) ||
+			(arg == ARG_KEY && strlen(value) == 1)))
 			value = REDACTED;
 		text_json(b, "%r%s:", comma, args[arg].name);
 		clean = redact_for_log(value);
 		if (args[arg].kind == KIND_FLAG)
 			buf_adds(b, value);
-		else if (args[arg].kind == KIND_NUMBER || args[arg].kind == KIND_MS)
+		else if (args[arg].kind == KIND_NUMBER ||
+		    args[arg].kind == KIND_MS)
 			text_json(b, "%d", call_number(c, arg, 0));
 		else if (args[arg].kind == KIND_LIST)
 			call_list_json(b, clean);
@@ -106,9 +117,11 @@ record_action(const char *result)
 	const char *error;
 
 	record_parameters(parameters);
-	error = record_write(&(struct record){ action.id, tools[action.call.via].name, buf_data(parameters), result,
-	    effects == NULL || started ? "" : buf_data(effects), action.url, action.address, action.target,
-	    action.verified_by, &action.verdict, (int)(loop_now() - action.started) });
+	error = record_write(&(struct record){ action.id,
+	    tools[action.call.via].name, buf_data(parameters), result,
+	    effects == NULL || started ? "" : buf_data(effects), action.url,
+	    action.address, action.target, action.verified_by, &action.verdict,
+	    (int)(loop_now() - action.started) });
 	buf_free(parameters);
 	if (!started) {
 		buf_free(effects);
@@ -117,20 +130,28 @@ record_action(const char *result)
 	}
 	if (error == NULL)
 		return 0;
-	return action_fail("audit_failed", "%s, since the audit log cannot be written: %s.",
-	    !started && action.acted ? "The action ran but its end is not recorded" : "Nothing was done", error);
+	return action_fail("audit_failed",
+	    "%s, since the audit log cannot be written: %s.",
+	    !started && action.acted ?
+		"The action ran but its end is not recorded" :
+		"Nothing was done",
+	    error);
 }
 
 /* A request or, without a method, a connection: one of the page's own. */
 int
-record_request(const char *result, const char *method, const char *url, const struct verdict *v)
+record_request(const char *result, const char *method, const char *url,
+    const struct verdict *v)
 {
 	struct buf *parameters = buf_new(KIB);
 	const char *error;
 
 	text_json(parameters, method == NULL ? "{}" : "{'method':%s}", method);
-	error = record_write(&(struct record){ action.running ? action.id : NULL, method == NULL ? "connection" : "request",
-	    buf_data(parameters), result, "", url, NULL, NULL, STREQ(result, "started") ? "force" : NULL, v, 0 });
+	error =
+	    record_write(&(struct record){ action.running ? action.id : NULL,
+		method == NULL ? "connection" : "request", buf_data(parameters),
+		result, "", url, NULL, NULL,
+		STREQ(result, "started") ? "force" : NULL, v, 0 });
 	buf_free(parameters);
 	return error == NULL ? 0 : -1;
 }
@@ -145,7 +166,8 @@ record_effect(const char *kind, const char *detail)
 		return;
 	if (effects == NULL)
 		effects = buf_new(SIZE_MAX);
-	text = xasprintf("%s %.*s", kind, (int)text_prefix(detail, 512), detail);
+	text =
+	    xasprintf("%s %.*s", kind, (int)text_prefix(detail, 512), detail);
 	record_text(effects, buf_len(effects) > 0 ? "," : "", text);
 	free(text);
 }
@@ -154,10 +176,12 @@ void
 record_refusal(const char *method, const char *url, const struct verdict *v)
 {
 	struct buf *event = buf_new(SIZE_MAX);
-	char *where = xasprintf("%.*s", (int)MINIMUM(strcspn(url, "?#"), 256), url);
+	char *where =
+	    xasprintf("%.*s", (int)MINIMUM(strcspn(url, "?#"), 256), url);
 	size_t i;
 
-	text_json(event, "{'type':'refused','zone':%s,'rule':%s", zones[v->zone], v->rule);
+	text_json(event, "{'type':'refused','zone':%s,'rule':%s",
+	    zones[v->zone], v->rule);
 	record_text(event, method == NULL ? ",'host':" : ",'url':", where);
 	record_text(event, ",'message':", v->message);
 	text_json(event, ",'howToRun':%s}", v->remedy);
@@ -186,9 +210,11 @@ record_take_events(struct buf *out)
 		free(events[i]);
 	}
 	if (untold > 0) {
-		verdict_set(&v, ZONE_BLACK, "more", "%zu more requests or connections were refused.", untold);
+		verdict_set(&v, ZONE_BLACK, "more",
+		    "%zu more requests or connections were refused.", untold);
 		record_request("blocked", NULL, NULL, &v);
-		text_json(out, ",{'type':'refused','rule':%s,'message':%s}", v.rule, v.message);
+		text_json(out, ",{'type':'refused','rule':%s,'message':%s}",
+		    v.rule, v.message);
 	}
 	buf_addc(out, ']');
 	nevents = untold = 0;

@@ -23,7 +23,8 @@ relay_move(struct half *from, int to)
 	ssize_t n;
 
 	if (!from->eof && from->pending == 0) {
-		n = splice(from->fd, NULL, from->pipe[1], NULL, 64 * KIB, SPLICE_F_NONBLOCK);
+		n = splice(from->fd, NULL, from->pipe[1], NULL, 64 * KIB,
+		    SPLICE_F_NONBLOCK);
 		if (n == -1)
 			return errno == EAGAIN ? 0 : -1;
 		from->pending = (size_t)n;
@@ -31,7 +32,8 @@ relay_move(struct half *from, int to)
 			shutdown(to, SHUT_WR);
 	}
 	if (from->pending > 0) {
-		n = splice(from->pipe[0], NULL, to, NULL, from->pending, SPLICE_F_NONBLOCK);
+		n = splice(from->pipe[0], NULL, to, NULL, from->pending,
+		    SPLICE_F_NONBLOCK);
 		if (n == -1)
 			return errno == EAGAIN ? 0 : -1;
 		from->pending -= (size_t)n;
@@ -46,12 +48,15 @@ on_ready(void *arg, int revents)
 	struct half *h = r->half;
 	int i;
 
-	if (relay_move(&h[1], h[0].fd) == -1 || relay_move(&h[0], h[1].fd) == -1 || (h[0].eof && h[1].eof)) {
+	if (relay_move(&h[1], h[0].fd) == -1 ||
+	    relay_move(&h[0], h[1].fd) == -1 || (h[0].eof && h[1].eof)) {
 		r->done(r->arg);
 		return;
 	}
 	for (i = 0; i < 2; i++)
-		loop_events(h[i].watch, (h[i].eof || h[i].pending ? 0 : POLLIN) | (h[!i].pending ? POLLOUT : 0));
+		loop_events(h[i].watch,
+		    (h[i].eof || h[i].pending ? 0 : POLLIN) |
+			(h[!i].pending ? POLLOUT : 0));
 }
 
 /* The sockets stay the caller's. */

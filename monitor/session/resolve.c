@@ -21,8 +21,11 @@ resolve_init(void)
 	struct servers *s = &system_servers;
 	char line[256], address[64];
 
-	while (f != NULL && s->count < SERVERS_MAX && fgets(line, sizeof(line), f) != NULL)
-		if (sscanf(line, " nameserver %63s", address) == 1 && dest_set(&s->dest[s->count], address, 0) == 0 && s->dest[s->count].is_addr)
+	while (f != NULL && s->count < SERVERS_MAX &&
+	    fgets(line, sizeof(line), f) != NULL)
+		if (sscanf(line, " nameserver %63s", address) == 1 &&
+		    dest_set(&s->dest[s->count], address, 0) == 0 &&
+		    s->dest[s->count].is_addr)
 			s->count++;
 	if (f != NULL)
 		fclose(f);
@@ -47,7 +50,8 @@ resolve_ask(uint32_t id, const char *name)
 	if (servers.count == 0)
 		servers = system_servers;
 	credit = MINIMUM(credit + 4 * SERVERS_MAX, 256);
-	chan_send(session.child[ROLE_DNS], M_RESOLVE, -1, "uus", id, servers.count, name);
+	chan_send(session.child[ROLE_DNS], M_RESOLVE, -1, "uus", id,
+	    servers.count, name);
 }
 
 /* The child's filter has no sendto(2), so it can write only to this peer. */
@@ -55,10 +59,13 @@ static int
 resolve_socket(const struct dest *server, bool stream)
 {
 	union sockaddr_any su;
-	socklen_t len = addr_to_sockaddr(&server->addr, server->port ? server->port : 53, &su);
-	int fd = socket(su.sa.sa_family, (stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK, 0);
+	socklen_t len = addr_to_sockaddr(
+	    &server->addr, server->port ? server->port : 53, &su);
+	int fd = socket(su.sa.sa_family,
+	    (stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK, 0);
 
-	if (fd != -1 && connect(fd, &su.sa, len) == -1 && errno != EINPROGRESS) {
+	if (fd != -1 && connect(fd, &su.sa, len) == -1 &&
+	    errno != EINPROGRESS) {
 		close(fd);
 		return -1;
 	}
@@ -72,7 +79,8 @@ resolve_dispatch(struct msg *m)
 	uint32_t n, stream;
 	int fd = -1;
 
-	if (m->type == M_RESOLVED && msg_unpack(m, "uss", &n, &error, &addresses) == 0) {
+	if (m->type == M_RESOLVED &&
+	    msg_unpack(m, "uss", &n, &error, &addresses) == 0) {
 		tunnel_resolved(n, error, addresses);
 		return 0;
 	}

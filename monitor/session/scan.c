@@ -48,7 +48,8 @@ scan_value(struct span *s)
 static bool
 scan_equals(struct span value, const char *text, size_t len)
 {
-	return value.len == len + 2 && value.p[0] == '"' && value.p[len + 1] == '"' && memcmp(value.p + 1, text, len) == 0;
+	return value.len == len + 2 && value.p[0] == '"' &&
+	    value.p[len + 1] == '"' && memcmp(value.p + 1, text, len) == 0;
 }
 
 bool
@@ -69,7 +70,8 @@ scan_member(struct span s, const char *name, size_t len)
 		return nothing;
 	do {
 		key = scan_value(&s);
-		if (key.len == 0 || !scan_eat(&s, ':') || (value = scan_value(&s)).len == 0)
+		if (key.len == 0 || !scan_eat(&s, ':') ||
+		    (value = scan_value(&s)).len == 0)
 			return nothing;
 		if (scan_equals(key, name, len))
 			return value;
@@ -119,7 +121,9 @@ scan_unit(struct span *s)
 	memcpy(hex, s->p + 1, 4);
 	s->p += 5;
 	s->len -= 5;
-	return strspn(hex, "0123456789abcdefABCDEF") == 4 ? (int)strtol(hex, NULL, 16) : -1;
+	return strspn(hex, "0123456789abcdefABCDEF") == 4 ?
+	    (int)strtol(hex, NULL, 16) :
+	    -1;
 }
 
 /* What follows a backslash.  NUL and a lone surrogate give U+FFFD. */
@@ -135,7 +139,8 @@ scan_escape(struct span *s)
 			return to[c];
 	c = scan_unit(s);
 	rest = *s;
-	if (c >> 10 == 0x36 && scan_eat(&rest, '\\') && (low = scan_unit(&rest)) >> 10 == 0x37) {
+	if (c >> 10 == 0x36 && scan_eat(&rest, '\\') &&
+	    (low = scan_unit(&rest)) >> 10 == 0x37) {
 		*s = rest;
 		return 0x10000 + ((c & 0x3ff) << 10) + (low & 0x3ff);
 	}

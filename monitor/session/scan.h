@@ -16,6 +16,7 @@ int scan_string(struct span value, char *out, size_t size);
 int scan_number(struct span value);
 bool scan_is(struct span value, const char *text);
 
-#define SCAN(value, path, out) scan_string(scan_get(value, path), out, sizeof(out))
+#define SCAN(value, path, out) \
+	scan_string(scan_get(value, path), out, sizeof(out))
 
 #endif

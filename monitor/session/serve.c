@@ -26,7 +26,8 @@ action_fail(const char *code, const char *fmt, ...)
 	action.outcome = OUTCOME_FAILED;
 	strlcpy(action.verdict.rule, code, sizeof(action.verdict.rule));
 	va_start(ap, fmt);
-	vsnprintf(action.verdict.message, sizeof(action.verdict.message), fmt, ap);
+	vsnprintf(
+	    action.verdict.message, sizeof(action.verdict.message), fmt, ap);
 	va_end(ap);
 	return -1;
 }
@@ -48,7 +49,8 @@ action_begin(void)
 	if (action.cancelled)
 		return action_fail("cancelled", "The call was cancelled.");
 	if (action.verdict.zone == ZONE_RED && action.verified_by == NULL) {
-		if (grant_verify(&action.verdict, action.url, call_flag(&action.call, ARG_FORCE, false)) == -1)
+		if (grant_verify(&action.verdict, action.url,
+			call_flag(&action.call, ARG_FORCE, false)) == -1)
 			return action_refuse(&action.verdict);
 		action.verified_by = "force";
 	}
@@ -56,7 +58,8 @@ action_begin(void)
 	return action.begun ? 0 : -1;
 }
 
-/* The parse child proposes a URL; what it proposes is checked like any other. */
+/* The parse child proposes a URL; what it proposes is checked like any other.
+ */
 static int
 serve_url(const char *text)
 {
@@ -71,7 +74,8 @@ serve_url(const char *text)
 	chan_send(session.child[ROLE_PARSE], M_URL, -1, "s", text);
 	if ((m = child_wait(ROLE_PARSE, loop_now() + GRACE_MS)) == NULL)
 		return -1;
-	if (m->type != M_PARSED || msg_unpack(m, "sss", &rule, &answer, &remedy) == -1) {
+	if (m->type != M_PARSED ||
+	    msg_unpack(m, "sss", &rule, &answer, &remedy) == -1) {
 		session_end("The session's parse child broke the protocol.");
 	} else if (*rule != '\0') {
 		verdict_set(&v, ZONE_BLACK, rule, "%s", answer);
@@ -100,17 +104,22 @@ serve_driver(void)
 
 	if (child_start(ROLE_DRIVER) == -1 || browser_start() == -1)
 		return NULL;
-	/* The driver does these two itself, with commands that cannot do more. */
-	if ((c->tool == TOOL_SCROLL || c->tool == TOOL_EMULATE) && action_begin() == -1)
+	/* The driver does these two itself, with commands that cannot do more.
+	 */
+	if ((c->tool == TOOL_SCROLL || c->tool == TOOL_EMULATE) &&
+	    action_begin() == -1)
 		return NULL;
 	if (c->tool == TOOL_EMULATE)
 		command_permit_emulation();
-	action.deadline = loop_now() + ms + call_number(c, ARG_TIME, 0) + call_number(c, ARG_WAIT_AFTER_LOAD, 0);
+	action.deadline = loop_now() + ms + call_number(c, ARG_TIME, 0) +
+	    call_number(c, ARG_WAIT_AFTER_LOAD, 0);
 	theirs.arg[ARG_FILE_DATA] = NULL;
 	call_put(b = buf_new(MSG_LARGE), &theirs);
 	chan_send(session.child[ROLE_DRIVER], M_CALL, -1, "u*", ms, b);
 	buf_free(b);
-	while ((m = child_wait(ROLE_DRIVER, action.deadline + GRACE_MS)) != NULL && m->type == M_ACT) {
+	while (
+	    (m = child_wait(ROLE_DRIVER, action.deadline + GRACE_MS)) != NULL &&
+	    m->type == M_ACT) {
 		if (act_perform(m) == -1)
 			session_end("The session's driver broke the protocol.");
 		msg_free(m);
@@ -126,7 +135,8 @@ serve_check_address(const struct target *tab)
 	struct verdict v;
 	struct dest d;
 
-	if (tab == NULL || tab->commits == action.commits || dest_of_url(&d, tab->url, &v) == -1 ||
+	if (tab == NULL || tab->commits == action.commits ||
+	    dest_of_url(&d, tab->url, &v) == -1 ||
 	    (a = tunnel_address(&d)) == NULL)
 		return;
 	addr_text(a, action.address);
@@ -139,14 +149,17 @@ serve_result(struct msg *m, struct result *r)
 {
 	const struct target *tab;
 
-	if (m->type != M_RESULT || msg_unpack(m, "sssssss", &r->tab, &r->code, &r->message, &r->members, &r->origin, &r->text, &r->image) == -1) {
+	if (m->type != M_RESULT ||
+	    msg_unpack(m, "sssssss", &r->tab, &r->code, &r->message,
+		&r->members, &r->origin, &r->text, &r->image) == -1) {
 		session_end("The session's driver broke the protocol.");
 		return;
 	}
 	if (*r->code != '\0')
 		action_fail(r->code, "%s", r->message);
 	else if (tools[action.call.tool].zone > ZONE_GREEN && !action.acted)
-		action_fail("not_done", "The driver did not ask for the action.");
+		action_fail(
+		    "not_done", "The driver did not ask for the action.");
 	if (*action.url == '\0' && (tab = target_by_session(r->tab)) != NULL)
 		strlcpy(action.url, tab->url, sizeof(action.url));
 	serve_check_address(target_by_id(action.tab));
@@ -161,10 +174,12 @@ serve_reply(struct chan *caller, const struct result *r)
 
 	buf_adds(members, "{\"events\":");
 	record_take_events(members);
-	text_json(members, *action.address ? ",'address':%s}" : "}", action.address);
+	text_json(
+	    members, *action.address ? ",'address':%s}" : "}", action.address);
 	redact_text(message, v->message);
-	chan_send(caller, M_REPLY, -1, "uussssssss", action.outcome, v->zone, v->rule, buf_data(message), v->remedy,
-	    buf_data(members), r->members, r->origin, show ? r->text : "", show ? r->image : "");
+	chan_send(caller, M_REPLY, -1, "uussssssss", action.outcome, v->zone,
+	    v->rule, buf_data(message), v->remedy, buf_data(members),
+	    r->members, r->origin, show ? r->text : "", show ? r->image : "");
 	buf_free(members);
 	buf_free(message);
 }
@@ -173,7 +188,8 @@ serve_reply(struct chan *caller, const struct result *r)
 void
 serve(struct chan *const *caller)
 {
-	static const char *const results[] = { "success", "blocked", "failure" };
+	static const char *const results[] = { "success", "blocked",
+		"failure" };
 	struct result r = { "", "", "", "", "", "", "" };
 	const struct call *c = &action.call;
 	struct msg *m = NULL;
@@ -185,10 +201,13 @@ serve(struct chan *const *caller)
 	action.verdict.zone = MAXIMUM(tools[c->tool].zone, tools[c->via].zone);
 	if (input_check(c, &v) == -1)
 		action_refuse(&v);
-	else if (c->tool != TOOL_CLOSE && (c->arg[ARG_URL] == NULL || serve_url(c->arg[ARG_URL]) == 0) && (m = serve_driver()) != NULL)
+	else if (c->tool != TOOL_CLOSE &&
+	    (c->arg[ARG_URL] == NULL || serve_url(c->arg[ARG_URL]) == 0) &&
+	    (m = serve_driver()) != NULL)
 		serve_result(m, &r);
 	if (session.end != NULL)
-		action_fail("session_lost", "%s", *session.end ? session.end : "The session was closed.");
+		action_fail("session_lost", "%s",
+		    *session.end ? session.end : "The session was closed.");
 	record_action(results[action.outcome]);
 	grant_wind_down();
 	action.running = false;

@@ -17,7 +17,10 @@ static size_t nframes;
 static void
 target_auto_attach(const char *to, const char *type)
 {
-	browser_send(to, "Target.setAutoAttach", "'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true,'filter':[{'type':%s}]", type);
+	browser_send(to, "Target.setAutoAttach",
+	    "'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true,"
+	    "'filter':[{'type':%s}]",
+	    type);
 }
 
 /* No tab exists before requests are known to pause. */
@@ -26,9 +29,14 @@ target_init(void)
 {
 	action.deadline = loop_now() + 60000;
 	target_auto_attach("", "page");
-	browser_send("", "Browser.setDownloadBehavior", "'behavior':'allowAndName','downloadPath':'/downloads','eventsEnabled':true");
+	browser_send("", "Browser.setDownloadBehavior",
+	    "'behavior':'allowAndName','downloadPath':'/"
+	    "downloads','eventsEnabled':true");
 	if (browser_call("", "Fetch.enable", "").len == 0)
-		session_end("%s", action.cancelled ? "" : "The browser did not agree to pause its requests.");
+		session_end("%s",
+		    action.cancelled ?
+			"" :
+			"The browser did not agree to pause its requests.");
 }
 
 struct target *
@@ -94,10 +102,16 @@ target_prepare(const struct target *t)
 {
 	browser_send(t->session, "Page.enable", "");
 	browser_send(t->session, "Runtime.enable", "");
-	browser_send(t->session, "Network.enable", "'maxTotalBufferSize':0,'maxResourceBufferSize':0,'maxPostDataSize':1");
-	browser_send(t->session, "Page.addScriptToEvaluateOnNewDocument", "'source':%s,'worldName':%s,'runImmediately':true", gate_script, gate_world());
-	browser_send(t->session, "Page.setInterceptFileChooserDialog", "'enabled':true");
-	browser_send(t->session, "Emulation.setFocusEmulationEnabled", "'enabled':true");
+	browser_send(t->session, "Network.enable",
+	    "'maxTotalBufferSize':0,'maxResourceBufferSize':0,'maxPostDataSize'"
+	    ":1");
+	browser_send(t->session, "Page.addScriptToEvaluateOnNewDocument",
+	    "'source':%s,'worldName':%s,'runImmediately':true", gate_script,
+	    gate_world());
+	browser_send(
+	    t->session, "Page.setInterceptFileChooserDialog", "'enabled':true");
+	browser_send(
+	    t->session, "Emulation.setFocusEmulationEnabled", "'enabled':true");
 	target_auto_attach(t->session, "iframe");
 	browser_send(t->session, "Runtime.runIfWaitingForDebugger", "");
 }
@@ -110,12 +124,16 @@ on_attached(struct target *parent, struct span params)
 	struct verdict v;
 
 	SCAN(params, "targetInfo.openerId", t->opener);
-	if (SCAN(params, "sessionId", t->session) != 0 || SCAN(params, "targetInfo.targetId", t->id) != 0 || ntargets == TARGETS_MAX) {
+	if (SCAN(params, "sessionId", t->session) != 0 ||
+	    SCAN(params, "targetInfo.targetId", t->id) != 0 ||
+	    ntargets == TARGETS_MAX) {
 		free(t);
 		return;
 	}
 	if (parent == NULL && target_count_tabs() == TABS_MAX) {
-		verdict_set(&v, ZONE_BLACK, "limit:tabs", "A popup was closed: a session has at most %d tabs.", TABS_MAX);
+		verdict_set(&v, ZONE_BLACK, "limit:tabs",
+		    "A popup was closed: a session has at most %d tabs.",
+		    TABS_MAX);
 		verdict_remedy(&v, "Close a tab with tab_close.");
 		record_refusal("GET", "about:blank", &v);
 		browser_send("", "Target.closeTarget", "'targetId':%s", t->id);
@@ -251,6 +269,7 @@ target_event(struct span method, struct span params, const char *from)
 
 	for (i = 0; i < nitems(events); i++)
 		if (scan_is(method, events[i].method) &&
-		    ((t = target_by_session(from)) != NULL || (*from == '\0' && !events[i].needs_target)))
+		    ((t = target_by_session(from)) != NULL ||
+			(*from == '\0' && !events[i].needs_target)))
 			events[i].handle(t, params);
 }

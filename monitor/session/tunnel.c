@@ -51,7 +51,8 @@ tunnel_is_own(const struct addr *a)
 	if (getifaddrs(&all) == -1)
 		return true;
 	for (ifa = all; ifa != NULL; ifa = ifa->ifa_next)
-		if (addr_from_sockaddr(&own, ifa->ifa_addr) == 0 && memcmp(&own, a, sizeof(own)) == 0)
+		if (addr_from_sockaddr(&own, ifa->ifa_addr) == 0 &&
+		    memcmp(&own, a, sizeof(own)) == 0)
 			break;
 	freeifaddrs(all);
 	return ifa != NULL;
@@ -96,7 +97,8 @@ tunnel_answer(const struct tunnel *t, uint8_t status)
 {
 	const uint8_t reply[10] = { 5, status, 0, 1 };
 
-	return write(t->browser, reply, sizeof(reply)) == sizeof(reply) ? 0 : -1;
+	return write(t->browser, reply, sizeof(reply)) == sizeof(reply) ? 0 :
+									  -1;
 }
 
 static void
@@ -116,11 +118,15 @@ tunnel_open(struct tunnel *t)
 	union sockaddr_any su;
 	struct verdict v;
 
-	if (getpeername(t->server, &su.sa, &(socklen_t){ sizeof(su) }) == -1 || addr_from_sockaddr(peer, &su.sa) == -1) {
+	if (getpeername(t->server, &su.sa, &(socklen_t){ sizeof(su) }) == -1 ||
+	    addr_from_sockaddr(peer, &su.sa) == -1) {
 		tunnel_connect(t, errno);
-	} else if (egress_check_addr(&session.egress, &t->dest, peer, &v) == -1) {
+	} else if (egress_check_addr(&session.egress, &t->dest, peer, &v) ==
+	    -1) {
 		tunnel_fail(t, &v, NULL);
-	} else if ((t->relay = relay_new(t->browser, t->server, tunnel_free, t)) == NULL || tunnel_answer(t, 0) == -1) {
+	} else if ((t->relay = relay_new(
+			t->browser, t->server, tunnel_free, t)) == NULL ||
+	    tunnel_answer(t, 0) == -1) {
 		tunnel_fail(t, NULL, strerror(errno));
 	} else {
 		if (pin == SIZE_MAX)
@@ -139,7 +145,8 @@ on_connected(void *arg, int revents)
 	int error = ETIMEDOUT;
 
 	if (revents != 0)
-		getsockopt(t->server, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){ sizeof(error) });
+		getsockopt(t->server, SOL_SOCKET, SO_ERROR, &error,
+		    &(socklen_t){ sizeof(error) });
 	if (error == 0)
 		tunnel_open(t);
 	else
@@ -154,15 +161,23 @@ tunnel_connect(struct tunnel *t, int error)
 	socklen_t len;
 
 	while (t->tried < t->naddrs) {
-		len = addr_to_sockaddr(&t->addrs[t->tried++], t->dest.port, &su);
+		len =
+		    addr_to_sockaddr(&t->addrs[t->tried++], t->dest.port, &su);
 		if (t->server != -1)
 			close(t->server);
-		t->server = socket(su.sa.sa_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
-		if (t->server != -1 && (connect(t->server, &su.sa, len) == 0 || errno == EINPROGRESS)) {
-			setsockopt(t->server, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
+		t->server =
+		    socket(su.sa.sa_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
+		if (t->server != -1 &&
+		    (connect(t->server, &su.sa, len) == 0 ||
+			errno == EINPROGRESS)) {
+			setsockopt(t->server, IPPROTO_TCP, TCP_NODELAY,
+			    &(int){ 1 }, sizeof(int));
 			loop_cancel(t->watch);
-			t->watch = loop_watch(t->server, POLLOUT, on_connected, t);
-			loop_deadline(t->watch, loop_now() + (t->tried < t->naddrs ? ATTEMPT_MS : SETUP_MS));
+			t->watch =
+			    loop_watch(t->server, POLLOUT, on_connected, t);
+			loop_deadline(t->watch,
+			    loop_now() +
+				(t->tried < t->naddrs ? ATTEMPT_MS : SETUP_MS));
 			return;
 		}
 		if (error == 0)
@@ -179,9 +194,11 @@ tunnel_check(struct tunnel *t, const char *addresses)
 	struct verdict v;
 	int rv = 0;
 
-	while (rv == 0 && t->naddrs < ADDRS_MAX && (word = strsep(&rest, " ")) != NULL)
+	while (rv == 0 && t->naddrs < ADDRS_MAX &&
+	    (word = strsep(&rest, " ")) != NULL)
 		if (addr_parse(&t->addrs[t->naddrs], word) == 0)
-			rv = egress_check_addr(&session.egress, &t->dest, &t->addrs[t->naddrs++], &v);
+			rv = egress_check_addr(&session.egress, &t->dest,
+			    &t->addrs[t->naddrs++], &v);
 	free(copy);
 	if (rv == -1)
 		tunnel_fail(t, &v, NULL);
@@ -217,8 +234,10 @@ tunnel_request(struct tunnel *t, const uint8_t *name, size_t len)
 
 	memcpy(host, name, len);
 	loop_events(t->watch, 0);
-	if (strlen(host) != len || dest_set(&t->dest, host, port) == -1 || port == 0) {
-		verdict_set(&v, ZONE_BLACK, "url:host", "A connection named no valid host and port.");
+	if (strlen(host) != len || dest_set(&t->dest, host, port) == -1 ||
+	    port == 0) {
+		verdict_set(&v, ZONE_BLACK, "url:host",
+		    "A connection named no valid host and port.");
 		tunnel_fail(t, &v, NULL);
 	} else if (egress_check_name(&session.egress, &t->dest, &v) == -1) {
 		tunnel_fail(t, &v, NULL);
@@ -238,16 +257,21 @@ on_socks(void *arg, int revents)
 {
 	static const uint8_t expected[] = { 5, 1, 0, 5, 1, 0, 3 };
 	struct tunnel *t = arg;
-	size_t want = t->len < 3 ? 3 : t->len < 8 ? 8 : 8 + (size_t)t->request[7] + 2;
+	size_t want = t->len < 3 ? 3 :
+	    t->len < 8           ? 8 :
+				   8 + (size_t)t->request[7] + 2;
 	ssize_t n = 0;
 
 	if (revents == 0 && t->resolving) {
 		tunnel_fail(t, NULL, "no name server answered");
 		return;
 	}
-	if (revents != 0 && (n = read(t->browser, t->request + t->len, want - t->len)) > 0)
+	if (revents != 0 &&
+	    (n = read(t->browser, t->request + t->len, want - t->len)) > 0)
 		t->len += (size_t)n;
-	if (n <= 0 || memcmp(t->request, expected, MINIMUM(t->len, sizeof(expected))) != 0 ||
+	if (n <= 0 ||
+	    memcmp(t->request, expected, MINIMUM(t->len, sizeof(expected))) !=
+		0 ||
 	    (t->len == 3 && write(t->browser, "\5\0", 2) != 2))
 		tunnel_free(t);
 	else if (t->len == want && want > 8)
@@ -269,7 +293,10 @@ on_accept(void *listener, int revents)
 	}
 	setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
 	t = xcalloc(1, sizeof(*t));
-	*t = (struct tunnel){ .id = ++last_id, .browser = fd, .server = -1, .watch = loop_watch(fd, POLLIN, on_socks, t) };
+	*t = (struct tunnel){ .id = ++last_id,
+		.browser = fd,
+		.server = -1,
+		.watch = loop_watch(fd, POLLIN, on_socks, t) };
 	loop_deadline(t->watch, loop_now() + SETUP_MS);
 	TAILQ_INSERT_TAIL(&tunnels, t, entry);
 	ntunnels++;
@@ -294,7 +321,8 @@ tunnel_recheck(void)
 
 	TAILQ_FOREACH_SAFE(t, &tunnels, entry, next) {
 		for (i = 0; i < t->naddrs; i++) {
-			if (egress_check_addr(&session.egress, &t->dest, &t->addrs[i], &v) == -1) {
+			if (egress_check_addr(&session.egress, &t->dest,
+				&t->addrs[i], &v) == -1) {
 				tunnel_free(t);
 				break;
 			}

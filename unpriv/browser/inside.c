@@ -40,7 +40,9 @@ static const char *flags[] = {
 	"--disable-popup-blocking",
 	"--disable-smooth-scrolling",
 	"--disable-sync",
-	"--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,Translate",
+	"--disable-features=AutofillServerCommunication,HttpsUpgrades,"
+	"MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
+	"Prerender2,Translate",
 	"--hide-scrollbars",
 	"--mute-audio",
 	"--no-first-run",
@@ -56,10 +58,12 @@ run_certutil(const char *const *argv)
 
 	if (pid == 0) {
 		execvp("certutil", (char **)argv);
-		fatal(EXIT_FAILED, "TrustCA needs certutil: %m; install libnss3-tools.");
+		fatal(EXIT_FAILED,
+		    "TrustCA needs certutil: %m; install libnss3-tools.");
 	}
 	if (pid == -1 || waitpid(pid, &status, 0) == -1 || status != 0)
-		fatal(EXIT_FAILED, "the certificates of TrustCA could not be added.");
+		fatal(EXIT_FAILED,
+		    "the certificates of TrustCA could not be added.");
 }
 
 /* Chromium takes private authorities only from NSS, and NSS one at a time. */
@@ -77,13 +81,17 @@ trust_certificates(int fd)
 		continue;
 	mkdir(LAUNCH_HOME "/.pki", 0700);
 	mkdir(NSS_DIR, 0700);
-	run_certutil((const char *[]){ "certutil", "-d", db, "-N", "--empty-password", NULL });
+	run_certutil((const char *[]){
+	    "certutil", "-d", db, "-N", "--empty-password", NULL });
 	for (n = 0; (end = strstr(buf_data(pem), PEM_END)) != NULL; n++) {
 		len = (size_t)(end - buf_data(pem)) + strlen(PEM_END);
-		if ((out = creat(one, 0600)) == -1 || write(out, buf_take(pem, len), len) == -1 || close(out) == -1)
+		if ((out = creat(one, 0600)) == -1 ||
+		    write(out, buf_take(pem, len), len) == -1 ||
+		    close(out) == -1)
 			fatal(EXIT_FAILED, "%s: %m", one);
 		snprintf(name, sizeof(name), "ca%d", n);
-		run_certutil((const char *[]){ "certutil", "-d", db, "-A", "-n", name, "-t", "C,,", "-a", "-i", one, NULL });
+		run_certutil((const char *[]){ "certutil", "-d", db, "-A", "-n",
+		    name, "-t", "C,,", "-a", "-i", one, NULL });
 	}
 	if (n == 0)
 		fatal(EXIT_FAILED, "TrustCA holds no certificate in PEM form.");
@@ -93,10 +101,12 @@ trust_certificates(int fd)
 static int
 socks_listener(void)
 {
-	struct sockaddr_in sin = { AF_INET, htons(SOCKS_PORT), { htonl(INADDR_LOOPBACK) } };
+	struct sockaddr_in sin = { AF_INET, htons(SOCKS_PORT),
+		{ htonl(INADDR_LOOPBACK) } };
 	int fd = socket(AF_INET, SOCK_STREAM, 0);
 
-	if (fd == -1 || bind(fd, (struct sockaddr *)&sin, sizeof(sin)) == -1 || listen(fd, SOMAXCONN) == -1)
+	if (fd == -1 || bind(fd, (struct sockaddr *)&sin, sizeof(sin)) == -1 ||
+	    listen(fd, SOMAXCONN) == -1)
 		fatal(EXIT_FAILED, "cannot listen inside the jail: %m.");
 	return fd;
 }
@@ -111,7 +121,8 @@ launch_inside(struct chan *monitor, const char *chromium)
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == -1)
 		fatal(EXIT_FAILED, "socketpair: %m");
 	launch_pass(monitor, LAUNCHED_SOCKS, socks_listener());
-	launch_pass(monitor, LAUNCHED_DOWNLOADS, open("/downloads", O_RDONLY | O_DIRECTORY));
+	launch_pass(monitor, LAUNCHED_DOWNLOADS,
+	    open("/downloads", O_RDONLY | O_DIRECTORY));
 	launch_pass(monitor, LAUNCHED_CDP, pair[0]);
 	/* Chromium reads commands from 3 and answers on 4. */
 	if (dup2(pair[1], 3) == -1 || dup2(pair[1], 4) == -1)

@@ -1,4 +1,5 @@
-/* Finds Chromium and builds its jail: no network, and none of the host's files. */
+/* Finds Chromium and builds its jail: no network, and none of the host's files.
+ */
 #include "common/includes.h"
 
 #include <sys/mman.h>
@@ -48,7 +49,8 @@ add(const char *option, const char *from, const char *to)
 char *
 launch_find(const char *name)
 {
-	char *copy = xstrdup(paths_env("PATH") ? paths_env("PATH") : ""), *rest = copy, *dir, *path = NULL;
+	char *copy = xstrdup(paths_env("PATH") ? paths_env("PATH") : ""),
+	     *rest = copy, *dir, *path = NULL;
 
 	while (path == NULL && (dir = strsep(&rest, ":")) != NULL) {
 		path = xasprintf("%s/%s", dir, name);
@@ -66,23 +68,28 @@ launch_pass(struct chan *monitor, enum launched which, int fd)
 {
 	chan_send(monitor, M_LAUNCHED, fd, "u", which);
 	if (fd == -1 || chan_drain(monitor) == -1)
-		fatal(EXIT_FAILED, "cannot pass a descriptor to the monitor: %m");
+		fatal(
+		    EXIT_FAILED, "cannot pass a descriptor to the monitor: %m");
 }
 
 /* Debian's commands are scripts that read /etc; the programs are elsewhere. */
 static char *
 find_chromium(const char *setting)
 {
-	static const char *const names[] = { "chromium-headless-shell", "chromium", "chromium-browser" };
+	static const char *const names[] = { "chromium-headless-shell",
+		"chromium", "chromium-browser" };
 	char *path = *setting ? xstrdup(setting) : NULL, *real, *program;
 	size_t i;
 
 	for (i = 0; path == NULL && i < nitems(names); i++)
 		path = launch_find(names[i]);
 	if (path == NULL)
-		fatal(EXIT_FAILED, "neither chromium-headless-shell nor chromium is on PATH; install one, or set Chromium in bridled.conf.");
+		fatal(EXIT_FAILED,
+		    "neither chromium-headless-shell nor chromium is on PATH; "
+		    "install one, or set Chromium in bridled.conf.");
 	if ((real = realpath(path, NULL)) == NULL || access(real, X_OK) == -1)
-		fatal(EXIT_FAILED, "%s: %m; correct Chromium in bridled.conf.", path);
+		fatal(EXIT_FAILED, "%s: %m; correct Chromium in bridled.conf.",
+		    path);
 	free(path);
 	if (!STARTS(real, "/usr/bin/"))
 		return real;
@@ -104,7 +111,8 @@ add_system_directories(void)
 
 	for (i = 0; i < nitems(dirs); i++) {
 		if ((len = readlink(dirs[i], link, sizeof(link))) > 0)
-			add("--symlink", xasprintf("%.*s", (int)len, link), dirs[i]);
+			add("--symlink", xasprintf("%.*s", (int)len, link),
+			    dirs[i]);
 		else
 			add("--ro-bind-try", dirs[i], dirs[i]);
 	}
@@ -116,7 +124,8 @@ add_certificates(int fd)
 {
 	int copy = memfd_create("ca", 0);
 
-	if (copy == -1 || sendfile(copy, fd, &(off_t){ 0 }, MIB) == -1 || lseek(copy, 0, SEEK_SET) == -1)
+	if (copy == -1 || sendfile(copy, fd, &(off_t){ 0 }, MIB) == -1 ||
+	    lseek(copy, 0, SEEK_SET) == -1)
 		fatal(EXIT_FAILED, "cannot read TrustCA: %m.");
 	add("--ro-bind-data", xasprintf("%d", copy), LAUNCH_CA);
 }
@@ -128,7 +137,8 @@ launch_outside(struct chan *monitor)
 	struct msg *m;
 	int log[2];
 
-	if ((m = chan_await(monitor, M_LAUNCH, -1)) == NULL || msg_unpack(m, "s", &setting) == -1)
+	if ((m = chan_await(monitor, M_LAUNCH, -1)) == NULL ||
+	    msg_unpack(m, "s", &setting) == -1)
 		fatal(EXIT_USAGE, "this program is started by bridled");
 	if (pipe2(log, O_CLOEXEC) == -1 || dup2(log[1], STDERR_FILENO) == -1)
 		fatal(EXIT_FAILED, "pipe: %m");

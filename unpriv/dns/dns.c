@@ -1,6 +1,6 @@
 /*
- * The dns child: names in, addresses out.  c-ares believes that it makes its own
- * sockets; they come from the monitor, already connected to a name server.
+ * The dns child: names in, addresses out.  c-ares believes that it makes its
+ * own sockets; they come from the monitor, already connected to a name server.
  */
 #include "common/includes.h"
 
@@ -38,7 +38,9 @@ slot_open(int domain, int type, int protocol, void *arg)
 
 	for (i = 0; i < SOCKETS_MAX; i++) {
 		if (!slots[i].used) {
-			slots[i] = (struct slot){ .used = true, .stream = type == SOCK_STREAM, .fd = -1 };
+			slots[i] = (struct slot){ .used = true,
+				.stream = type == SOCK_STREAM,
+				.fd = -1 };
 			return i;
 		}
 	}
@@ -54,13 +56,15 @@ slot_close(ares_socket_t i, void *arg)
 }
 
 static int
-slot_connect(ares_socket_t i, const struct sockaddr *sa, ares_socklen_t len, void *arg)
+slot_connect(
+    ares_socket_t i, const struct sockaddr *sa, ares_socklen_t len, void *arg)
 {
 	struct slot *s = &slots[i];
 	struct msg *m;
 
 	memcpy(&s->server, sa, sizeof(s->server));
-	chan_send(monitor, M_SOCKET, -1, "uu", ntohl(s->server.sin_addr.s_addr) - 1, s->stream);
+	chan_send(monitor, M_SOCKET, -1, "uu",
+	    ntohl(s->server.sin_addr.s_addr) - 1, s->stream);
 	if ((m = chan_await(monitor, M_SOCKET, -1)) == NULL)
 		exit(EXIT_DONE);
 	s->fd = msg_take_fd(m);
@@ -70,7 +74,8 @@ slot_connect(ares_socket_t i, const struct sockaddr *sa, ares_socklen_t len, voi
 }
 
 static ares_ssize_t
-slot_read(ares_socket_t i, void *data, size_t size, int flags, struct sockaddr *from, ares_socklen_t *len, void *arg)
+slot_read(ares_socket_t i, void *data, size_t size, int flags,
+    struct sockaddr *from, ares_socklen_t *len, void *arg)
 {
 	if (from != NULL)
 		memcpy(from, &slots[i].server, *len = sizeof(slots[i].server));
@@ -95,10 +100,14 @@ on_answer(void *arg, int status, int timeouts, struct ares_addrinfo *info)
 	int v6, count;
 
 	for (v6 = 0; v6 < 2 && info != NULL; v6++)
-		for (n = info->nodes, count = 0; n != NULL && count < 8; n = n->ai_next)
-			if ((n->ai_family == AF_INET6) == v6 && addr_from_sockaddr(&a, n->ai_addr) == 0 && ++count)
+		for (n = info->nodes, count = 0; n != NULL && count < 8;
+		     n = n->ai_next)
+			if ((n->ai_family == AF_INET6) == v6 &&
+			    addr_from_sockaddr(&a, n->ai_addr) == 0 && ++count)
 				buf_addf(addresses, "%s ", addr_text(&a, text));
-	chan_send(monitor, M_RESOLVED, -1, "uss", *(uint32_t *)arg, status == ARES_SUCCESS ? "" : ares_strerror(status), buf_data(addresses));
+	chan_send(monitor, M_RESOLVED, -1, "uss", *(uint32_t *)arg,
+	    status == ARES_SUCCESS ? "" : ares_strerror(status),
+	    buf_data(addresses));
 	if (info != NULL)
 		ares_freeaddrinfo(info);
 	buf_free(addresses);
@@ -109,26 +118,31 @@ on_answer(void *arg, int status, int timeouts, struct ares_addrinfo *info)
 static void
 dns_use_servers(uint32_t count)
 {
-	static const char *const lists[] = { "0.0.0.1", "0.0.0.1,0.0.0.2", "0.0.0.1,0.0.0.2,0.0.0.3" };
+	static const char *const lists[] = { "0.0.0.1", "0.0.0.1,0.0.0.2",
+		"0.0.0.1,0.0.0.2,0.0.0.3" };
 	static uint32_t current;
 
-	if (count != current && count - 1 < SERVERS_MAX && ares_set_servers_csv(resolver, lists[count - 1]) == ARES_SUCCESS)
+	if (count != current && count - 1 < SERVERS_MAX &&
+	    ares_set_servers_csv(resolver, lists[count - 1]) == ARES_SUCCESS)
 		current = count;
 }
 
 static void
 dns_resolve(struct msg *m)
 {
-	const struct ares_addrinfo_hints hints = { .ai_flags = ARES_AI_NOSORT, .ai_family = AF_UNSPEC };
+	const struct ares_addrinfo_hints hints = { .ai_flags = ARES_AI_NOSORT,
+		.ai_family = AF_UNSPEC };
 	struct buf *addresses = buf_new(4 * KIB);
 	uint32_t *id = xcalloc(1, sizeof(*id)), servers;
 	const char *name;
 
-	if (m->type != M_RESOLVE || msg_unpack(m, "uus", id, &servers, &name) == -1)
+	if (m->type != M_RESOLVE ||
+	    msg_unpack(m, "uus", id, &servers, &name) == -1)
 		exit(EXIT_FAILED);
 	hosts_find(hosts, name, addresses);
 	if (buf_len(addresses) > 0) {
-		chan_send(monitor, M_RESOLVED, -1, "uss", *id, "", buf_data(addresses));
+		chan_send(monitor, M_RESOLVED, -1, "uss", *id, "",
+		    buf_data(addresses));
 		free(id);
 	} else {
 		dns_use_servers(servers);
@@ -145,15 +159,24 @@ dns_poll(void)
 	int i, n, ms = -1, bits = ares_getsock(resolver, list, SOCKETS_MAX);
 	struct timeval tv;
 
-	for (n = 0; n < SOCKETS_MAX && (ARES_GETSOCK_READABLE(bits, n) || ARES_GETSOCK_WRITABLE(bits, n)); n++)
-		pfd[n] = (struct pollfd){ slots[list[n]].fd, ARES_GETSOCK_WRITABLE(bits, n) ? POLLIN | POLLOUT : POLLIN, 0 };
+	for (n = 0; n < SOCKETS_MAX &&
+	     (ARES_GETSOCK_READABLE(bits, n) || ARES_GETSOCK_WRITABLE(bits, n));
+	     n++)
+		pfd[n] = (struct pollfd){ slots[list[n]].fd,
+			ARES_GETSOCK_WRITABLE(bits, n) ? POLLIN | POLLOUT :
+							 POLLIN,
+			0 };
 	pfd[n] = chan_pollfd(monitor);
 	if (ares_timeout(resolver, NULL, &tv) != NULL)
 		ms = (int)(tv.tv_sec * 1000 + tv.tv_usec / 1000 + 1);
 	poll(pfd, (nfds_t)n + 1, chan_ready(monitor) ? 0 : ms);
 	for (i = 0; i < n; i++)
 		if (pfd[i].revents != 0)
-			ares_process_fd(resolver, pfd[i].revents & ~POLLOUT ? list[i] : ARES_SOCKET_BAD, pfd[i].revents & POLLOUT ? list[i] : ARES_SOCKET_BAD);
+			ares_process_fd(resolver,
+			    pfd[i].revents & ~POLLOUT ? list[i] :
+							ARES_SOCKET_BAD,
+			    pfd[i].revents & POLLOUT ? list[i] :
+						       ARES_SOCKET_BAD);
 	ares_process_fd(resolver, ARES_SOCKET_BAD, ARES_SOCKET_BAD);
 	chan_io(monitor);
 }
@@ -161,14 +184,21 @@ dns_poll(void)
 int
 main(void)
 {
-	static const struct ares_socket_functions sockets = { slot_open, slot_close, slot_connect, slot_read, slot_write };
-	struct ares_options options = { .flags = ARES_FLAG_NOSEARCH | ARES_FLAG_NOALIASES, .timeout = 2000, .tries = 2, .lookups = (char *)"b" };
+	static const struct ares_socket_functions sockets = { slot_open,
+		slot_close, slot_connect, slot_read, slot_write };
+	struct ares_options options = { .flags = ARES_FLAG_NOSEARCH |
+		    ARES_FLAG_NOALIASES,
+		.timeout = 2000,
+		.tries = 2,
+		.lookups = (char *)"b" };
 	struct msg *m;
 	int status;
 
 	log_init("bridle-dns");
 	hosts = hosts_load("/etc/hosts");
-	status = ares_init_options(&resolver, &options, ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES | ARES_OPT_LOOKUPS | ARES_OPT_DOMAINS);
+	status = ares_init_options(&resolver, &options,
+	    ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES |
+		ARES_OPT_LOOKUPS | ARES_OPT_DOMAINS);
 	if (status != ARES_SUCCESS)
 		fatal(EXIT_FAILED, "c-ares: %s", ares_strerror(status));
 	ares_set_socket_functions(resolver, &sockets, NULL);

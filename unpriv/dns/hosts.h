@@ -5,6 +5,7 @@
 #include "common/buf.h"
 
 struct buf *hosts_load(const char *path);
-void hosts_find(const struct buf *hosts, const char *name, struct buf *addresses);
+void hosts_find(
+    const struct buf *hosts, const char *name, struct buf *addresses);
 
 #endif

@@ -17,8 +17,11 @@ args_scalar(json_t *value)
 	if (json_is_boolean(value))
 		return xstrdup(json_is_true(value) ? "true" : "false");
 	if (json_is_integer(value))
-		return xasprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-	return json_is_real(value) ? xasprintf("%.15g", json_real_value(value)) : NULL;
+		return xasprintf(
+		    "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+	return json_is_real(value) ?
+	    xasprintf("%.15g", json_real_value(value)) :
+	    NULL;
 }
 
 static int
@@ -28,15 +31,18 @@ args_check(const struct param *p, char *text, struct reply *r)
 	enum arg_kind kind = args[p->arg].kind;
 	char *dot;
 
-	if (text == NULL || (kind == KIND_LIST && strstr(text, CALL_SEPARATOR) != NULL))
+	if (text == NULL ||
+	    (kind == KIND_LIST && strstr(text, CALL_SEPARATOR) != NULL))
 		return INVALID(r, "%s has a value of the wrong type.", name);
 	if (kind == KIND_FLAG && !text_has_word("true false", text))
 		return INVALID(r, "%s is true or false.", name);
 	if (kind == KIND_NUMBER || kind == KIND_MS) {
-		if ((dot = strchr(text, '.')) != NULL && text_only(dot + 1, TEXT_DIGITS, 20))
+		if ((dot = strchr(text, '.')) != NULL &&
+		    text_only(dot + 1, TEXT_DIGITS, 20))
 			*dot = '\0';
 		if (!text_only(text, TEXT_DIGITS, 9))
-			return INVALID(r, "%s is a whole number from 0 to 999999999.", name);
+			return INVALID(r,
+			    "%s is a whole number from 0 to 999999999.", name);
 	}
 	if (p->choices != NULL && !text_has_word(p->choices, text))
 		return INVALID(r, "%s is one of: %s.", name, p->choices);
@@ -48,7 +54,9 @@ args_check(const struct param *p, char *text, struct reply *r)
 static void
 args_append(struct call *c, enum arg arg, const char *item)
 {
-	char *list = c->arg[arg] ? xasprintf("%s" CALL_SEPARATOR "%s", c->arg[arg], item) : xstrdup(item);
+	char *list = c->arg[arg] ?
+	    xasprintf("%s" CALL_SEPARATOR "%s", c->arg[arg], item) :
+	    xstrdup(item);
 
 	free(c->arg[arg]);
 	c->arg[arg] = list;
@@ -64,23 +72,29 @@ args_base64(struct buf *out, const char *text)
 	for (i = 0; i < len; i += 3) {
 		n = MINIMUM(3, len - i);
 		for (group = 0, k = 0; k < 3; k++)
-			group = group << 8 | (k < n ? (unsigned char)text[i + k] : 0);
+			group = group << 8 |
+			    (k < n ? (unsigned char)text[i + k] : 0);
 		for (k = 0; k < 4; k++)
-			buf_addc(out, k <= n ? digits[group >> (18 - 6 * k) & 63] : '=');
+			buf_addc(out,
+			    k <= n ? digits[group >> (18 - 6 * k) & 63] : '=');
 	}
 }
 
 static int
 args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 {
-	const char *name = jsonx_str(file, "name"), *type = jsonx_str(file, "mimeType"), *s;
+	const char *name = jsonx_str(file, "name"),
+		   *type = jsonx_str(file, "mimeType"), *s;
 	struct buf *data;
 	json_t *piece;
 	size_t i;
 
-	if (*name == '\0' || strstr(name, CALL_SEPARATOR) != NULL || strstr(type, CALL_SEPARATOR) != NULL ||
-	    json_is_string(jsonx_get(file, "content")) == json_is_string(jsonx_get(file, "base64")))
-		return INVALID(r, "Each of files has a name, and either content or base64.");
+	if (*name == '\0' || strstr(name, CALL_SEPARATOR) != NULL ||
+	    strstr(type, CALL_SEPARATOR) != NULL ||
+	    json_is_string(jsonx_get(file, "content")) ==
+		json_is_string(jsonx_get(file, "base64")))
+		return INVALID(r,
+		    "Each of files has a name, and either content or base64.");
 	args_base64(data = buf_new(SIZE_MAX), jsonx_str(file, "content"));
 	json_array_foreach(front.staged, i, piece)
 		if (jsonx_int(piece, "file") == (int)index)
@@ -88,7 +102,8 @@ args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 	for (s = jsonx_str(file, "base64"); *s != '\0'; s++)
 		if (!isspace((unsigned char)*s))
 			buf_addc(data, *s);
-	if (buf_len(data) > 0 && !text_only(buf_data(data), TEXT_ALNUM "+/=", SIZE_MAX))
+	if (buf_len(data) > 0 &&
+	    !text_only(buf_data(data), TEXT_ALNUM "+/=", SIZE_MAX))
 		INVALID(r, "The content of \"%.64s\" is not base64.", name);
 	args_append(c, ARG_FILE_NAMES, name);
 	args_append(c, ARG_FILE_TYPES, type);
@@ -121,9 +136,12 @@ args_objects(struct job *job, enum arg arg, json_t *list, struct reply *r)
 	json_t *item;
 
 	if (json_array_size(list) == 0 || json_array_size(list) > most)
-		return INVALID(r, "%s is a list of 1 to %zu objects.", args[arg].name, most);
+		return INVALID(r, "%s is a list of 1 to %zu objects.",
+		    args[arg].name, most);
 	json_array_foreach(list, i, item)
-		if ((arg == ARG_FIELDS ? args_field(job, item, r) : args_file(&job->call, i, item, r)) == -1)
+		if ((arg == ARG_FIELDS ?
+			    args_field(job, item, r) :
+			    args_file(&job->call, i, item, r)) == -1)
 			return -1;
 	if (arg == ARG_FIELDS)
 		job->fields = list;
@@ -131,7 +149,8 @@ args_objects(struct job *job, enum arg arg, json_t *list, struct reply *r)
 }
 
 static int
-args_value(struct job *job, const struct param *p, enum arg arg, json_t *value, struct reply *r)
+args_value(struct job *job, const struct param *p, enum arg arg, json_t *value,
+    struct reply *r)
 {
 	bool many = args[arg].kind == KIND_LIST && json_is_array(value);
 	size_t i;
@@ -140,12 +159,18 @@ args_value(struct job *job, const struct param *p, enum arg arg, json_t *value, 
 
 	if (args[arg].kind == KIND_OBJECTS)
 		return args_objects(job, arg, value, r);
-	if (job->call.arg[arg] != NULL || (p->arg == ARG_TARGET && (job->call.arg[ARG_REF] || job->call.arg[ARG_TARGET])))
+	if (job->call.arg[arg] != NULL ||
+	    (p->arg == ARG_TARGET &&
+		(job->call.arg[ARG_REF] || job->call.arg[ARG_TARGET])))
 		return INVALID(r, "Give only one of target, ref and selector.");
 	if (many && json_array_size(value) > 1000)
-		return INVALID(r, "%s has more than 1000 items.", args[arg].name);
+		return INVALID(
+		    r, "%s has more than 1000 items.", args[arg].name);
 	for (i = 0; rv == 0 && i < (many ? json_array_size(value) : 1); i++) {
-		if ((rv = args_check(p, text = args_scalar(many ? json_array_get(value, i) : value), r)) == 0)
+		if ((rv = args_check(p,
+			 text = args_scalar(
+			     many ? json_array_get(value, i) : value),
+			 r)) == 0)
 			args_append(&job->call, arg, text);
 		free(text);
 	}
@@ -155,27 +180,39 @@ args_value(struct job *job, const struct param *p, enum arg arg, json_t *value, 
 static int
 args_one(struct job *job, const char *name, json_t *value, struct reply *r)
 {
-	const char *wanted = text_has_word("ref selector", name) ? "target" : name, *nearest = "session";
+	const char *wanted =
+		       text_has_word("ref selector", name) ? "target" : name,
+		   *nearest = "session";
 	const struct param *p;
 
 	if (STREQ(name, "session")) {
-		if (!json_is_string(value) || (json_string_length(value) > 0 && !text_only(json_string_value(value), TEXT_ALNUM "._-", sizeof(job->session) - 1)))
-			return INVALID(r, "A session's name is 1 to 64 letters, digits, and the signs . _ -.");
-		strlcpy(job->session, json_string_value(value), sizeof(job->session));
+		if (!json_is_string(value) ||
+		    (json_string_length(value) > 0 &&
+			!text_only(json_string_value(value), TEXT_ALNUM "._-",
+			    sizeof(job->session) - 1)))
+			return INVALID(r,
+			    "A session's name is 1 to 64 letters, digits, and "
+			    "the signs . _ -.");
+		strlcpy(job->session, json_string_value(value),
+		    sizeof(job->session));
 		return 0;
 	}
 	for (p = specs[job->call.tool].params; p->arg != ARG_NONE; p++) {
 		if ((p->flags & P_HIDDEN) && !front.cli)
 			continue;
 		if (STREQ(args[p->arg].name, wanted))
-			return args_value(job, p, STREQ(name, "ref") ? ARG_REF : p->arg, value, r);
-		if (text_distance(name, args[p->arg].name) < text_distance(name, nearest))
+			return args_value(job, p,
+			    STREQ(name, "ref") ? ARG_REF : p->arg, value, r);
+		if (text_distance(name, args[p->arg].name) <
+		    text_distance(name, nearest))
 			nearest = args[p->arg].name;
 	}
-	/* These two are about any action, and harmless where they do not apply. */
+	/* These two are about any action, and harmless where they do not apply.
+	 */
 	if (text_has_word("force snapshot", name))
 		return 0;
-	return INVALID(r, "%s has no argument \"%.64s\"; did you mean \"%s\"?", tools[job->call.tool].name, name, nearest);
+	return INVALID(r, "%s has no argument \"%.64s\"; did you mean \"%s\"?",
+	    tools[job->call.tool].name, name, nearest);
 }
 
 int
@@ -190,7 +227,10 @@ args_read(struct job *job, json_t *arguments, struct reply *r)
 		if (!json_is_null(value) && args_one(job, name, value, r) == -1)
 			return -1;
 	for (p = specs[c->tool].params; p->arg != ARG_NONE; p++)
-		if ((p->flags & P_REQUIRED) && c->arg[p->arg] == NULL && !(p->arg == ARG_TARGET && c->arg[ARG_REF]) && !(p->arg == ARG_FIELDS && job->fields))
-			return INVALID(r, "%s needs the argument \"%s\".", tools[c->tool].name, args[p->arg].name);
+		if ((p->flags & P_REQUIRED) && c->arg[p->arg] == NULL &&
+		    !(p->arg == ARG_TARGET && c->arg[ARG_REF]) &&
+		    !(p->arg == ARG_FIELDS && job->fields))
+			return INVALID(r, "%s needs the argument \"%s\".",
+			    tools[c->tool].name, args[p->arg].name);
 	return 0;
 }

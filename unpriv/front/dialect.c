@@ -26,8 +26,14 @@ struct dialect {
 	const char *ignored;    /* arguments that mean nothing here */
 };
 
-#define TARGET { "target", ARG_TARGET }
-#define REF    { "ref", ARG_REF }
+#define TARGET                       \
+	{                            \
+		"target", ARG_TARGET \
+	}
+#define REF                    \
+	{                      \
+		"ref", ARG_REF \
+	}
 
 /* clang-format off */
 static const struct row playwright[] = {
@@ -106,8 +112,11 @@ static const struct row codebuddy[] = {
 /* clang-format on */
 
 static const struct dialect dialects[] = {
-	{ "playwright", playwright, "element startElement endElement filename scale static includeStatic all slowly action index url" },
-	{ "codebuddy", codebuddy, "action url ref text value expression key time accept" },
+	{ "playwright", playwright,
+	    "element startElement endElement filename scale static "
+	    "includeStatic all slowly action index url" },
+	{ "codebuddy", codebuddy,
+	    "action url ref text value expression key time accept" },
 };
 
 /* Every dialect gains these, wherever our tool has them. */
@@ -127,11 +136,14 @@ dialect_find(const char *name)
 static json_t *
 rename_schema(const struct row *row, const struct rename *n)
 {
-	static const char *const types[] = { [SECONDS] = "number", [REGEX] = "string", [ACCEPTS] = "boolean" };
+	static const char *const types[] = {
+		[SECONDS] = "number", [REGEX] = "string", [ACCEPTS] = "boolean"
+	};
 	const struct param *p = spec_param(row->tool, n->ours);
 
 	if (n->change != SAME || p == NULL)
-		return json_pack("{ss}", "type", p == NULL ? "string" : types[n->change]);
+		return json_pack(
+		    "{ss}", "type", p == NULL ? "string" : types[n->change]);
 	return schema_of_param(p);
 }
 
@@ -144,18 +156,28 @@ row_describe(json_t *tool, const struct row *row)
 	size_t i;
 
 	if (row->when != NULL)
-		schema_add(tool, row->when, chosen ? json_pack("{ss s[]}", "type", "string", "enum") : json_pack("{ss}", "type", "boolean"), chosen);
+		schema_add(tool, row->when,
+		    chosen ? json_pack("{ss s[]}", "type", "string", "enum") :
+			     json_pack("{ss}", "type", "boolean"),
+		    chosen);
 	if (chosen)
-		schema_words(jsonx_get(json_object_get(jsonx_get(tool, "inputSchema.properties"), row->when), "enum"), row->is);
+		schema_words(
+		    jsonx_get(json_object_get(
+				  jsonx_get(tool, "inputSchema.properties"),
+				  row->when),
+			"enum"),
+		    row->is);
 	/* An older spelling of an argument is taken, but not offered. */
 	for (n = row->renames; n->theirs != NULL; n++) {
 		p = spec_param(row->tool, n->ours);
 		if (strstr(n->theirs, "Ref") == NULL)
-			schema_add(tool, n->theirs, rename_schema(row, n), !chosen && p != NULL && (p->flags & P_REQUIRED));
+			schema_add(tool, n->theirs, rename_schema(row, n),
+			    !chosen && p != NULL && (p->flags & P_REQUIRED));
 	}
 	for (i = 0; i < nitems(added); i++)
 		if ((p = spec_param(row->tool, added[i])) != NULL)
-			schema_add(tool, args[p->arg].name, schema_of_param(p), false);
+			schema_add(
+			    tool, args[p->arg].name, schema_of_param(p), false);
 }
 
 json_t *
@@ -168,11 +190,16 @@ dialect_list(const struct dialect *d)
 
 	for (row = d->rows; row->name != NULL; row++) {
 		if (!STREQ(jsonx_str(tool, "name"), row->name)) {
-			for (same = row, zone = ZONE_GREEN, reads = true; same->name != NULL && STREQ(same->name, row->name); same++) {
+			for (same = row, zone = ZONE_GREEN, reads = true;
+			     same->name != NULL && STREQ(same->name, row->name);
+			     same++) {
 				zone = MAXIMUM(zone, tools[same->tool].zone);
 				reads &= specs[same->tool].flags & T_READS;
 			}
-			tool = schema_tool(row->name, row->description ? row->description : specs[row->tool].description, zone, reads);
+			tool = schema_tool(row->name,
+			    row->description ? row->description :
+					       specs[row->tool].description,
+			    zone, reads);
 			json_array_append_new(list, tool);
 		}
 		row_describe(tool, row);
@@ -186,8 +213,11 @@ rename_value(const struct rename *n, json_t *value)
 {
 	const char *text = json_string_value(value);
 
-	if (n->change == SECONDS && (json_is_number(value) || (text != NULL && isdigit((unsigned char)*text))))
-		return json_real(1000 * (text ? strtod(text, NULL) : json_number_value(value)));
+	if (n->change == SECONDS &&
+	    (json_is_number(value) ||
+		(text != NULL && isdigit((unsigned char)*text))))
+		return json_real(1000 *
+		    (text ? strtod(text, NULL) : json_number_value(value)));
 	if (n->change == REGEX && text != NULL && *text != '/')
 		return json_sprintf("/%s/", text);
 	if (n->change == ACCEPTS && json_is_boolean(value))
@@ -198,27 +228,38 @@ rename_value(const struct rename *n, json_t *value)
 static bool
 row_holds(const struct row *row, json_t *in)
 {
-	return row->when == NULL || text_has_word(row->is, jsonx_true(in, row->when) ? "true" : jsonx_str(in, row->when));
+	return row->when == NULL ||
+	    text_has_word(row->is,
+		jsonx_true(in, row->when) ? "true" : jsonx_str(in, row->when));
 }
 
 /* Returns our tool, or -1; the reply has failed if the name was known. */
 int
-dialect_translate(const struct dialect *d, const char *name, json_t *in, json_t *out, struct reply *r)
+dialect_translate(const struct dialect *d, const char *name, json_t *in,
+    json_t *out, struct reply *r)
 {
 	const struct row *row, *known = NULL;
 	const struct rename *n;
 	const char *key;
 	json_t *value;
 
-	for (row = d->rows; row->name != NULL && (!STREQ(row->name, name) || !row_holds(known = row, in)); row++)
+	for (row = d->rows; row->name != NULL &&
+	     (!STREQ(row->name, name) || !row_holds(known = row, in));
+	     row++)
 		continue;
 	if (row->name == NULL)
-		return known == NULL ? -1 : reply_fail(r, "invalid_arguments", "\"%.64s\" is not among the values of %s.", jsonx_str(in, known->when), known->when);
+		return known == NULL ?
+		    -1 :
+		    reply_fail(r, "invalid_arguments",
+			"\"%.64s\" is not among the values of %s.",
+			jsonx_str(in, known->when), known->when);
 	json_object_foreach(in, key, value) {
-		for (n = row->renames; n->theirs != NULL && !STREQ(n->theirs, key); n++)
+		for (n = row->renames;
+		     n->theirs != NULL && !STREQ(n->theirs, key); n++)
 			continue;
 		if (n->theirs != NULL)
-			json_object_set_new(out, args[n->ours].name, rename_value(n, value));
+			json_object_set_new(
+			    out, args[n->ours].name, rename_value(n, value));
 		else if (!text_has_word(d->ignored, key))
 			json_object_set(out, key, value);
 	}

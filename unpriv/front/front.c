@@ -19,9 +19,11 @@ static bool oversized, ended;
 static void
 front_poll(void)
 {
-	bool full = ended || buf_len(out) > UNSENT_MAX || mcp_backlog() > QUEUE_MAX;
+	bool full =
+	    ended || buf_len(out) > UNSENT_MAX || mcp_backlog() > QUEUE_MAX;
 
-	loop_events(watch, POLLHUP | (full ? 0 : POLLIN) | (buf_len(out) > 0 ? POLLOUT : 0));
+	loop_events(watch,
+	    POLLHUP | (full ? 0 : POLLIN) | (buf_len(out) > 0 ? POLLOUT : 0));
 }
 
 /* Takes the reference. */
@@ -46,7 +48,9 @@ front_line(const char *line, size_t len)
 	else if (strspn(line, " \t\r") >= len)
 		return;
 	else if ((message = jsonx_parse_request(line, len)) == NULL)
-		mcp_reject(-32700, "The request is not JSON in UTF-8, or has more than 100,000 values.");
+		mcp_reject(-32700,
+		    "The request is not JSON in UTF-8, or has more than "
+		    "100,000 values.");
 	else
 		mcp_receive(message);
 	oversized = false;
@@ -63,7 +67,8 @@ front_read(void)
 		return;
 	if ((ended = n <= 0))
 		buf_addc(in, '\n');
-	while ((end = memchr(buf_data(in) + scanned, '\n', buf_len(in) - scanned)) != NULL) {
+	while ((end = memchr(buf_data(in) + scanned, '\n',
+		    buf_len(in) - scanned)) != NULL) {
 		len = (size_t)(end - buf_data(in));
 		front_line(buf_take(in, len + 1), len);
 		scanned = 0;
@@ -79,7 +84,8 @@ front_read(void)
 static void
 on_agent(void *arg, int revents)
 {
-	if ((revents & (POLLHUP | POLLERR)) || buf_write(out, FD_FRONT_AGENT) == -1)
+	if ((revents & (POLLHUP | POLLERR)) ||
+	    buf_write(out, FD_FRONT_AGENT) == -1)
 		exit(EXIT_DONE);
 	if (revents & POLLIN)
 		front_read();

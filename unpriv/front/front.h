@@ -26,7 +26,8 @@ struct job {
 struct reply {
 	enum outcome outcome;
 	enum zone zone;
-	json_t *verdict; /* what went wrong, if anything: members for the reply */
+	json_t
+	    *verdict; /* what went wrong, if anything: members for the reply */
 	json_t *members; /* the driver's */
 	json_t *events;
 	char *origin, *text, *image;
@@ -55,14 +56,16 @@ void mcp_progress(struct job *job);
 /* schema.c */
 json_t *schema_words(json_t *list, const char *words);
 json_t *schema_of_param(const struct param *p);
-json_t *schema_tool(const char *name, const char *description, enum zone zone, bool reads);
+json_t *schema_tool(
+    const char *name, const char *description, enum zone zone, bool reads);
 void schema_add(json_t *tool, const char *name, json_t *schema, bool required);
 json_t *schema_list(void);
 
 /* dialect.c */
 const struct dialect *dialect_find(const char *name);
 json_t *dialect_list(const struct dialect *d);
-int dialect_translate(const struct dialect *d, const char *name, json_t *in, json_t *out, struct reply *r);
+int dialect_translate(const struct dialect *d, const char *name, json_t *in,
+    json_t *out, struct reply *r);
 
 /* args.c */
 int args_read(struct job *job, json_t *arguments, struct reply *r);
@@ -77,7 +80,8 @@ void steps_run(struct job *job, struct reply *r);
 /* reply.c */
 void reply_init(struct reply *r);
 void reply_clear(struct reply *r);
-int reply_fail(struct reply *r, const char *code, const char *fmt, ...) PRINTF(3, 4);
+int reply_fail(struct reply *r, const char *code, const char *fmt, ...)
+    PRINTF(3, 4);
 int reply_unpack(struct reply *r, struct msg *m);
 json_t *reply_result(const struct reply *r, const char *tool);
 

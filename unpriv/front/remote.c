@@ -31,7 +31,9 @@ on_message(void *arg, struct msg *m)
 	}
 	msg_free(remote->mail);
 	remote->mail = xcalloc(1, sizeof(*m));
-	*remote->mail = (struct msg){ .type = m->type, .fd = msg_take_fd(m), .body = m->body };
+	*remote->mail = (struct msg){
+		.type = m->type, .fd = msg_take_fd(m), .body = m->body
+	};
 	m->body = NULL;
 	return 0;
 }
@@ -67,10 +69,12 @@ remote_wait(struct remote *remote, struct job *job, bool cancellable)
 static int
 remote_lost(struct reply *r, const char *why)
 {
-	return reply_fail(r, "session_lost", "%s Its pages are gone; the next call starts a new browser.", why);
+	return reply_fail(r, "session_lost",
+	    "%s Its pages are gone; the next call starts a new browser.", why);
 }
 
-/* A monitor that is just dying does not greet us; then the hub is asked again. */
+/* A monitor that is just dying does not greet us; then the hub is asked again.
+ */
 static int
 remote_attach(struct remote *remote, struct job *job, struct reply *r)
 {
@@ -78,19 +82,24 @@ remote_attach(struct remote *remote, struct job *job, struct reply *r)
 	struct msg *m;
 	int attempt;
 
-	for (attempt = 0; remote->chan == NULL && r->outcome == OUTCOME_DONE; attempt++) {
+	for (attempt = 0; remote->chan == NULL && r->outcome == OUTCOME_DONE;
+	     attempt++) {
 		if (attempt == ATTEMPTS)
-			return reply_fail(r, "session_failed", "The session does not take another caller.");
+			return reply_fail(r, "session_failed",
+			    "The session does not take another caller.");
 		chan_send(hub.chan, M_ATTACH, -1, "s", remote->name);
-		if ((m = remote_wait(&hub, job, false)) == NULL || msg_unpack(m, "ss", &code, &message) == -1)
+		if ((m = remote_wait(&hub, job, false)) == NULL ||
+		    msg_unpack(m, "ss", &code, &message) == -1)
 			exit(EXIT_FAILED);
 		if (STREQ(code, "session_lost")) {
 			remote_lost(r, message);
 		} else if (*code != '\0') {
 			reply_fail(r, code, "%s", message);
 		} else {
-			remote->chan = chan_new(msg_take_fd(m), MSG_LARGE, CHAN_NO_FDS);
-			remote->watch = loop_peer(remote->chan, on_message, remote);
+			remote->chan =
+			    chan_new(msg_take_fd(m), MSG_LARGE, CHAN_NO_FDS);
+			remote->watch =
+			    loop_peer(remote->chan, on_message, remote);
 			msg_free(remote_wait(remote, job, false));
 		}
 		msg_free(m);
@@ -129,7 +138,8 @@ remote_call(struct job *job, const struct call *c, struct reply *r)
 	struct buf *b;
 
 	/* Closing what has crashed is no error. */
-	if (remote_attach(remote, job, r) == -1 && c->tool == TOOL_CLOSE && STREQ(jsonx_str(r->verdict, "error"), "session_lost")) {
+	if (remote_attach(remote, job, r) == -1 && c->tool == TOOL_CLOSE &&
+	    STREQ(jsonx_str(r->verdict, "error"), "session_lost")) {
 		r->outcome = OUTCOME_DONE;
 		json_object_clear(r->verdict);
 		remote_attach(remote, job, r);

@@ -10,24 +10,28 @@ schema_words(json_t *list, const char *words)
 	size_t len;
 
 	for (; *words != '\0'; words += len + (words[len] == ' '))
-		json_array_append_new(list, json_stringn(words, len = strcspn(words, " ")));
+		json_array_append_new(
+		    list, json_stringn(words, len = strcspn(words, " ")));
 	return list;
 }
 
 static json_t *
 schema_string(const char *choices)
 {
-	return json_pack("{ss so*}", "type", "string", "enum", choices ? schema_words(json_array(), choices) : NULL);
+	return json_pack("{ss so*}", "type", "string", "enum",
+	    choices ? schema_words(json_array(), choices) : NULL);
 }
 
 static json_t *
 schema_object(const char *members)
 {
-	json_t *names = schema_words(json_array(), members), *properties = json_object(), *name;
+	json_t *names = schema_words(json_array(), members),
+	       *properties = json_object(), *name;
 	size_t i;
 
 	json_array_foreach(names, i, name)
-		json_object_set_new(properties, json_string_value(name), schema_string(NULL));
+		json_object_set_new(
+		    properties, json_string_value(name), schema_string(NULL));
 	json_decref(names);
 	return json_pack("{ss so}", "type", "object", "properties", properties);
 }
@@ -46,10 +50,12 @@ schema_of_param(const struct param *p)
 		schema = json_pack("{ss}", "type", "integer");
 		break;
 	case KIND_LIST:
-		schema = json_pack("{ss so}", "type", "array", "items", schema_string(p->choices));
+		schema = json_pack("{ss so}", "type", "array", "items",
+		    schema_string(p->choices));
 		break;
 	case KIND_OBJECTS:
-		schema = json_pack("{ss so}", "type", "array", "items", schema_object(p->choices));
+		schema = json_pack("{ss so}", "type", "array", "items",
+		    schema_object(p->choices));
 		break;
 	default:
 		schema = schema_string(p->choices);
@@ -61,14 +67,16 @@ schema_of_param(const struct param *p)
 
 /* The hints that are left out default to "may destroy" and "open world". */
 json_t *
-schema_tool(const char *name, const char *description, enum zone zone, bool reads)
+schema_tool(
+    const char *name, const char *description, enum zone zone, bool reads)
 {
 	json_t *hints = json_pack("{sb}", "readOnlyHint", reads);
 
 	if (!reads && zone == ZONE_GREEN)
 		json_object_set_new(hints, "destructiveHint", json_false());
-	return json_pack("{ss ss s{ss s{}} so}", "name", name, "description", description,
-	    "inputSchema", "type", "object", "properties", "annotations", hints);
+	return json_pack("{ss ss s{ss s{}} so}", "name", name, "description",
+	    description, "inputSchema", "type", "object", "properties",
+	    "annotations", hints);
 }
 
 /* Takes the schema.  The first to give a name stands. */
@@ -85,7 +93,8 @@ schema_add(json_t *tool, const char *name, json_t *schema, bool required)
 	if (required && jsonx_get(input, "required") == NULL)
 		json_object_set_new(input, "required", json_array());
 	if (required)
-		json_array_append_new(jsonx_get(input, "required"), json_string(name));
+		json_array_append_new(
+		    jsonx_get(input, "required"), json_string(name));
 }
 
 json_t *
@@ -96,10 +105,12 @@ schema_list(void)
 	size_t i;
 
 	for (i = 0; i < TOOL_COUNT; i++) {
-		tool = schema_tool(tools[i].name, specs[i].description, tools[i].zone, specs[i].flags & T_READS);
+		tool = schema_tool(tools[i].name, specs[i].description,
+		    tools[i].zone, specs[i].flags & T_READS);
 		for (p = specs[i].params; p->arg != ARG_NONE; p++)
 			if (!(p->flags & P_HIDDEN))
-				schema_add(tool, args[p->arg].name, schema_of_param(p), p->flags & P_REQUIRED);
+				schema_add(tool, args[p->arg].name,
+				    schema_of_param(p), p->flags & P_REQUIRED);
 		schema_add(tool, "session", schema_string(NULL), false);
 		json_array_append_new(list, tool);
 	}

@@ -5,7 +5,8 @@
 
 #define RETRIES_MAX 10
 
-/* Runs one action of a job.  The reply is the last one's, with all their events. */
+/* Runs one action of a job.  The reply is the last one's, with all their
+ * events. */
 static int
 step(struct job *job, struct call *c, struct reply *r)
 {
@@ -85,10 +86,12 @@ steps_type(struct job *job, struct reply *r)
 			free(c.arg[ARG_TEXT]);
 		} else {
 			len = STARTS(text, "\r\n") ? 2 : 1;
-			rv = step_key(job, *text == '\t' ? "Tab" : "Enter", typed == 0, r);
+			rv = step_key(job, *text == '\t' ? "Tab" : "Enter",
+			    typed == 0, r);
 		}
 		if (rv == -1 && typed > 0)
-			json_object_set_new(r->members, "typedBytes", json_integer((json_int_t)typed));
+			json_object_set_new(r->members, "typedBytes",
+			    json_integer((json_int_t)typed));
 		text += len;
 		typed += len;
 	} while (rv == 0 && *text != '\0');
@@ -99,22 +102,31 @@ steps_type(struct job *job, struct reply *r)
 static void
 steps_smart_click(struct job *job, struct reply *r)
 {
-	int retries = MINIMUM(call_number(&job->call, ARG_MAX_RETRIES, 3), RETRIES_MAX), attempts = 1;
-	struct call c = step_like(job, TOOL_CLICK, true), dismiss = { TOOL_CLICK };
+	int retries = MINIMUM(
+		call_number(&job->call, ARG_MAX_RETRIES, 3), RETRIES_MAX),
+	    attempts = 1;
+	struct call c = step_like(job, TOOL_CLICK, true),
+		    dismiss = { TOOL_CLICK };
 	json_t *dismissed = json_array();
 
 	for (; step(job, &c, r) == -1 && attempts <= retries; attempts++) {
-		if (!text_has_word("target_not_found target_not_visible target_covered target_disabled target_moving page_changed input_lost", jsonx_str(r->verdict, "error")))
+		if (!text_has_word(
+			"target_not_found target_not_visible target_covered "
+			"target_disabled target_moving page_changed input_lost",
+			jsonx_str(r->verdict, "error")))
 			break;
-		if (!call_flag(&job->call, ARG_DISMISS_OVERLAYS, false) || *jsonx_str(r->members, "dismiss") == '\0')
+		if (!call_flag(&job->call, ARG_DISMISS_OVERLAYS, false) ||
+		    *jsonx_str(r->members, "dismiss") == '\0')
 			continue;
 		call_set(&dismiss, ARG_REF, jsonx_str(r->members, "dismiss"));
 		if (step(job, &dismiss, r) == 0)
-			json_array_append(dismissed, jsonx_get(r->members, "element"));
+			json_array_append(
+			    dismissed, jsonx_get(r->members, "element"));
 	}
 	call_clear(&dismiss);
 	if (r->outcome == OUTCOME_DONE)
-		json_object_set(r->members, "chose", jsonx_get(r->members, "element"));
+		json_object_set(
+		    r->members, "chose", jsonx_get(r->members, "element"));
 	json_object_set_new(r->members, "attempts", json_integer(attempts));
 	if (json_array_size(dismissed) > 0)
 		json_object_set(r->members, "dismissed", dismissed);
@@ -137,6 +149,9 @@ steps_run(struct job *job, struct reply *r)
 	default:
 		step(job, &job->call, r);
 	}
-	if (r->outcome == OUTCOME_DONE && call_flag(&job->call, ARG_SUBMIT, false) && step_key(job, "Enter", false, r) == -1)
-		jsonx_set(r->members, "note", "The text is in the field; only Enter did not go through.");
+	if (r->outcome == OUTCOME_DONE &&
+	    call_flag(&job->call, ARG_SUBMIT, false) &&
+	    step_key(job, "Enter", false, r) == -1)
+		jsonx_set(r->members, "note",
+		    "The text is in the field; only Enter did not go through.");
 }

@@ -13,10 +13,12 @@ parse_url(struct chan *monitor, const char *text)
 	struct verdict v;
 	struct dest d;
 
-	if (url_parse_typed(url, text, &v) == 0 && dest_check_url(&d, buf_data(url), &v) == 0)
+	if (url_parse_typed(url, text, &v) == 0 &&
+	    dest_check_url(&d, buf_data(url), &v) == 0)
 		chan_send(monitor, M_PARSED, -1, "sss", "", buf_data(url), "");
 	else
-		chan_send(monitor, M_PARSED, -1, "sss", v.rule, v.message, v.remedy);
+		chan_send(
+		    monitor, M_PARSED, -1, "sss", v.rule, v.message, v.remedy);
 	buf_free(url);
 }
 
