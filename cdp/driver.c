@@ -130,6 +130,23 @@ run(void)
 	return table[c->tool].run();
 }
 
+/* Trying a new tab shows at once whether more than the page has crashed. */
+static void
+recover(void)
+{
+	char message[sizeof(driver.message)];
+
+	memcpy(message, driver.message, sizeof(message));
+	driver.deadline = loop_now() + 3000;
+	while (driver.tab != NULL && driver.tab->crashed &&
+	    loop_now() < driver.deadline)
+		tab_sweep();
+	if (driver.tab == NULL && (driver.tab = tab_open()) != NULL)
+		frame_refresh(driver.tab);
+	fail_clear();
+	fail("page_crashed", "%s", message);
+}
+
 static void
 answer(void)
 {
@@ -188,9 +205,9 @@ main(void)
 		    call_number(&driver.call, ARG_WAIT_AFTER_LOAD, 0);
 		if (run() == 0)
 			fail_clear();
-		answer();
 		if (STREQ(driver.code, "page_crashed"))
-			tab_sweep();
+			recover();
+		answer();
 		fail_clear();
 		call_clear(&driver.call);
 		json_object_clear(driver.members);

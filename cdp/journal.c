@@ -105,6 +105,11 @@ request_sent(struct tab *tab, json_t *params)
 	const char *id = jsonx_str(params, "requestId"),
 		   *type = jsonx_str(params, "type");
 	json_t *before = request_find(tab, id);
+	/* A worker's script has no loader, and its end is told to the worker.
+	 */
+	bool awaited =
+	    text_has_word("Document XHR Fetch Script Stylesheet", type) &&
+	    *jsonx_str(params, "loaderId") != '\0';
 
 	if (STARTS(jsonx_str(params, "request.url"), "data:"))
 		return;
@@ -121,11 +126,7 @@ request_sent(struct tab *tab, json_t *params)
 		"id", id, "call", (int)driver.calls, "top",
 		STREQ(type, "Document") &&
 		    STREQ(jsonx_str(params, "frameId"), tab->id),
-		"until",
-		(json_int_t)(text_has_word(
-				 "Document XHR Fetch Script Stylesheet", type) ?
-			NEVER :
-			0)));
+		"until", (json_int_t)(awaited ? NEVER : 0)));
 }
 
 static void

@@ -162,7 +162,7 @@ link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
 
 	reply = NULL;
 	awaited = link_vsend(s, c, fmt, ap);
-	while (awaited != 0 && *s->id != '\0' &&
+	while (awaited != 0 && *s->id != '\0' && !s->tab->crashed &&
 	    !(in_page && s->tab->dialog != NULL)) {
 		if (link_wait(until) == -1) {
 			s->stuck = in_page && !driver.cancelled;

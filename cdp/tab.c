@@ -47,10 +47,13 @@ brief(const char *text)
 static void
 on_attached(struct session *parent, json_t *params)
 {
-	struct session *s = xcalloc(1, sizeof(*s));
-	struct tab *tab =
-	    parent == NULL ? xcalloc(1, sizeof(*tab)) : parent->tab;
+	struct session *s;
+	struct tab *tab;
 
+	if (!text_has_word("page iframe", jsonx_str(params, "targetInfo.type")))
+		return;
+	s = xcalloc(1, sizeof(*s));
+	tab = parent == NULL ? xcalloc(1, sizeof(*tab)) : parent->tab;
 	strlcpy(s->id, jsonx_str(params, "sessionId"), sizeof(s->id));
 	s->tab = tab;
 	TAILQ_INSERT_TAIL(&driver.sessions, s, entry);

@@ -27,6 +27,7 @@ extern struct options options;
 int connect_private(struct conn *c);
 int connect_shared(struct conn *c, bool start);
 void connect_close(struct conn *c);
+void connect_reap(pid_t instance);
 json_t *connect_request(struct conn *c, const char *method, json_t *params);
 
 /* stdio.c */

@@ -134,6 +134,19 @@ connect_wait(pid_t pid)
 	    WEXITSTATUS(status);
 }
 
+/* An instance that was killed has left its control socket behind. */
+void
+connect_reap(pid_t instance)
+{
+	char *data = paths_data(false);
+	char *path = xasprintf("%s/run/" PATH_PRIVATE_CONTROL, data, instance);
+
+	connect_wait(instance);
+	unlink(path);
+	free(path);
+	free(data);
+}
+
 /* For "bridle mcp".  Returns an exit status. */
 int
 connect_private(struct conn *c)

@@ -5,8 +5,6 @@
  */
 #include "common/includes.h"
 
-#include <sys/wait.h>
-
 #include "client/client.h"
 
 #define RESPONSE_START "{\"jsonrpc\":\"2.0\",\"id\":"
@@ -67,7 +65,7 @@ disconnect(void)
 	connect_close(&conn);
 	buf_reset(to_front);
 	if (instance != 0)
-		waitpid(instance, NULL, 0);
+		connect_reap(instance);
 	untold = json_array_size(open_requests) == 0;
 	json_array_foreach(open_requests, i, request)
 		answer_lost(request, LOST);

@@ -4,11 +4,12 @@
 
 #include <sys/un.h>
 
-#define PATH_SYSTEM_CONF   SYSCONFDIR "/bridle/bridled.conf"
-#define PATH_SYSTEM_DATA   LOCALSTATEDIR "/lib/bridle"
-#define PATH_SYSTEM_SOCKET RUNSTATEDIR "/bridle/agent.sock"
-#define PATH_AGENT         "agent.sock"
-#define PATH_CONTROL       "control.sock"
+#define PATH_SYSTEM_CONF     SYSCONFDIR "/bridle/bridled.conf"
+#define PATH_SYSTEM_DATA     LOCALSTATEDIR "/lib/bridle"
+#define PATH_SYSTEM_SOCKET   RUNSTATEDIR "/bridle/agent.sock"
+#define PATH_AGENT           "agent.sock"
+#define PATH_CONTROL         "control.sock"
+#define PATH_PRIVATE_CONTROL "control-%d.sock"
 
 const char *paths_env(const char *name);
 char *paths_program(const char *name, const char *installed);

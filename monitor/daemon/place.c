@@ -76,7 +76,7 @@ place_open(struct place *p, enum mode mode)
 	p->run = place_dir(run, socket ? 0755 : 0700);
 	p->agents = -1;
 	if (mode == MODE_PRIVATE) {
-		control_name = xasprintf("control-%d.sock", getpid());
+		control_name = xasprintf(PATH_PRIVATE_CONTROL, getpid());
 	} else {
 		place_lock(p->run, run, mode);
 		p->agents =

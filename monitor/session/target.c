@@ -14,13 +14,15 @@ static struct {
 } frames[2048];
 static size_t nframes;
 
+/* A page's workers start paused whether the filter takes them or not. */
 static void
-target_auto_attach(const char *to, const char *type)
+target_auto_attach(const char *to)
 {
 	browser_send(to, "Target.setAutoAttach",
-	    "'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true,"
-	    "'filter':[{'type':%s}]",
-	    type);
+	    "'autoAttach':true,'waitForDebuggerOnStart':true,"
+	    "'flatten':true,'filter':[%r]",
+	    *to == '\0' ? "{\"type\":\"page\"}" :
+			  "{\"type\":\"service_worker\",\"exclude\":true},{}");
 }
 
 /* No tab exists before requests are known to pause. */
@@ -28,7 +30,7 @@ void
 target_init(void)
 {
 	action.deadline = loop_now() + 60000;
-	target_auto_attach("", "page");
+	target_auto_attach("");
 	browser_send("", "Browser.setDownloadBehavior",
 	    "'behavior':'allowAndName','downloadPath':'/"
 	    "downloads','eventsEnabled':true");
@@ -112,7 +114,7 @@ target_prepare(const struct target *t)
 	    t->session, "Page.setInterceptFileChooserDialog", "'enabled':true");
 	browser_send(
 	    t->session, "Emulation.setFocusEmulationEnabled", "'enabled':true");
-	target_auto_attach(t->session, "iframe");
+	target_auto_attach(t->session);
 	browser_send(t->session, "Runtime.runIfWaitingForDebugger", "");
 }
 
@@ -127,6 +129,12 @@ on_attached(struct target *parent, struct span params)
 	if (SCAN(params, "sessionId", t->session) != 0 ||
 	    SCAN(params, "targetInfo.targetId", t->id) != 0 ||
 	    ntargets == TARGETS_MAX) {
+		free(t);
+		return;
+	}
+	if (parent != NULL &&
+	    !scan_is(scan_get(params, "targetInfo.type"), "iframe")) {
+		browser_send(t->session, "Runtime.runIfWaitingForDebugger", "");
 		free(t);
 		return;
 	}
@@ -227,11 +235,14 @@ on_dialog_closed(struct target *t, struct span params)
 		*t->dialog = '\0';
 }
 
-/* A crashed page is of no more use; the next call gets a new tab. */
+/* A crashed page is of no more use, nor a browser whose blank pages crash. */
 static void
 on_crashed(struct target *t, struct span params)
 {
-	if (STREQ(t->id, t->tab))
+	if (STREQ(t->id, t->tab) && STREQ(t->url, "about:blank") &&
+	    *t->opener == '\0')
+		session_end("The browser crashed.");
+	else if (STREQ(t->id, t->tab))
 		browser_send("", "Target.closeTarget", "'targetId':%s", t->id);
 }
 
