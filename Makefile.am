@@ -5,6 +5,7 @@ AM_CPPFLAGS = -I$(top_srcdir) \
 	$(BSD_CFLAGS) $(CAP_CFLAGS) $(CARES_CFLAGS) $(IDN_CFLAGS) \
 	$(JANSSON_CFLAGS) $(PHRASE_CFLAGS) $(SECCOMP_CFLAGS) $(SODIUM_CFLAGS)
 AM_CFLAGS = $(WARN_CFLAGS) $(HARDEN_CFLAGS)
+ARFLAGS = cr
 AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,-Map=$@.map
 
 bin_PROGRAMS = bridle
@@ -37,19 +38,22 @@ libbridle_a_SOURCES = \
 	unpriv/dns/hosts.h unpriv/jail.c unpriv/jail.h
 nodist_libbridle_a_SOURCES = lexicon_text.c gate_script.c page_script.c
 
-LDADD = libbridle.a $(BSD_LIBS)
-JAILED = $(LDADD) $(SECCOMP_LIBS) $(CAP_LIBS)
+BASE = libbridle.a $(BSD_LIBS)
+JAILED = $(BASE) $(SECCOMP_LIBS) $(CAP_LIBS)
+# For the programs that name no libraries of their own, which are the tests.
+LDADD = $(JAILED) $(CMOCKA_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
+	$(SODIUM_LIBS)
 
 bridled_SOURCES = monitor/daemon/bridled.c monitor/daemon/daemon.h \
 	monitor/daemon/place.c monitor/daemon/privilege.c monitor/daemon/spawn.c
-bridled_LDADD = $(LDADD) $(CAP_LIBS)
+bridled_LDADD = $(BASE) $(CAP_LIBS)
 
 bridle_policy_SOURCES = policy/loader.c
-bridle_policy_LDADD = $(LDADD) $(PHRASE_LIBS)
+bridle_policy_LDADD = $(BASE) $(PHRASE_LIBS)
 
 bridle_hub_SOURCES = monitor/hub/control.c monitor/hub/hub.c monitor/hub/hub.h \
 	monitor/hub/sessions.c
-bridle_hub_LDADD = $(LDADD) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
+bridle_hub_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
 
 bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
 	monitor/session/child.c monitor/session/command.c \
@@ -82,11 +86,12 @@ bridle_dns_LDADD = $(JAILED) $(CARES_LIBS)
 
 bridle_browser_SOURCES = unpriv/browser/inside.c unpriv/browser/launch.h \
 	unpriv/browser/outside.c
+bridle_browser_LDADD = $(BASE)
 
 bridle_SOURCES = client/bridle.c client/client.h client/connect.c \
 	client/help.c client/show.c client/stdio.c client/transfer.c \
 	client/verb.c
-bridle_LDADD = $(LDADD) $(JANSSON_LIBS) $(SODIUM_LIBS)
+bridle_LDADD = $(BASE) $(JANSSON_LIBS) $(SODIUM_LIBS)
 
 bridlectl_SOURCES = client/bridlectl.c client/bridlectl.h client/trail.c
 bridlectl_LDADD = $(bridle_LDADD)
@@ -110,5 +115,31 @@ page_script.c: $(PAGE_JS) contrib/embed.sh
 
 .DELETE_ON_ERROR:
 
-CLEANFILES = $(nodist_libbridle_a_SOURCES) *.map regress/*.map regress/*/*.map
-EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) contrib
+CLEANFILES = $(nodist_libbridle_a_SOURCES) compile_flags.txt *.map regress/*.map regress/*/*.map
+EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) INSTALL LICENSE README.md \
+	bootstrap contrib docs regress/unit/unit.h
+
+# "make check" runs the unit tests; regress/run runs all there are.
+TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
+	regress/unit/test_scan regress/unit/test_url
+CONFORMANCE = regress/conformance/urls
+check_PROGRAMS = $(TESTS) $(CONFORMANCE)
+
+conformance: $(CONFORMANCE)
+	@test -n "$(DATA)" || { echo "usage: make $@ DATA=DIRECTORY"; exit 2; }
+	@data=`cd "$(DATA)" 2>/dev/null || cd "$(srcdir)/$(DATA)" && pwd` && \
+	regress/conformance/urls "$$data/urltestdata.json"
+
+trusted-size: bridled bridle-hub bridle-monitor
+	@$(SHELL) $(srcdir)/contrib/trusted-size.sh $(srcdir)
+
+# For regress/run.
+units: $(TESTS)
+compile_flags.txt: Makefile
+	@printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) >$@
+gate-scripts:
+	@echo $(GATE_JS)
+page-scripts:
+	@echo $(PAGE_JS)
+
+.PHONY: conformance gate-scripts page-scripts trusted-size units

@@ -61,6 +61,8 @@ load(enum act act, const struct buf *more)
 		return -1;
 	if (STREQ(answer, "download"))
 		return 0;
+	if (tab->crashed)
+		return link_trouble();
 	if (*answer != '\0' || (tab->failed && tab->documents != documents))
 		return navigation_failed(tab, *answer ? answer : tab->error);
 	if (tab->documents == documents && tab->moves == moves)

@@ -40,14 +40,53 @@ probe_roots(struct frame *f, json_t *node, int *budget)
 		probe_roots(f, child, budget);
 }
 
+/*
+ * Frames of one origin share our world.  A node of theirs that is first met
+ * from here would get this frame's prototypes, and fail every instanceof at
+ * home.
+ */
+static bool
+probe_shares_world(const struct frame *f)
+{
+	const struct frame *other;
+
+	TAILQ_FOREACH(other, &f->session->tab->frames, entry)
+		if (other->present && other->session == f->session &&
+		    STREQ(other->parent, f->id))
+			return true;
+	return false;
+}
+
+/*
+ * The question is put from the page's own world.  Put from ours, it leaves
+ * every element that has a listener with a wrapper of another world.
+ */
+static void
+probe_listeners(struct frame *f, const char *document)
+{
+	struct session *s = f->session;
+	int budget = LISTENERS_MAX;
+	json_t *answer, *listener;
+	size_t i;
+
+	answer = link_call(s, CMD_DESCRIBE, "s", document);
+	answer = link_call(s, CMD_RESOLVE_IN_PAGE, "d",
+	    jsonx_int(answer, "node.backendNodeId"));
+	answer = link_call(s, CMD_LISTENERS, "sd",
+	    jsonx_str(answer, "object.objectId"), !probe_shares_world(f));
+	json_array_foreach(jsonx_get(answer, "listeners"), i, listener)
+		if (text_has_word("click dblclick mousedown pointerdown",
+			jsonx_str(listener, "type")))
+			probe_introduce(f, jsonx_int(listener, "backendNodeId"),
+			    "listener", &budget);
+}
+
 /* What fails here is only not seen, so it is no error. */
 void
 probe_frame(struct frame *f)
 {
-	int roots = ROOTS_MAX, listeners = LISTENERS_MAX;
 	const char *document, *markup;
-	json_t *list, *listener;
-	size_t i;
+	int roots = ROOTS_MAX;
 
 	if ((f->context != 0 && f->probed == driver.calls) ||
 	    *driver.code != '\0')
@@ -64,16 +103,7 @@ probe_frame(struct frame *f)
 					  "s", document),
 				"node"),
 			    &roots);
-		list = jsonx_get(
-		    link_call(f->session, CMD_LISTENERS, "s", document),
-		    "listeners");
-		json_array_foreach(list, i, listener)
-			if (text_has_word(
-				"click dblclick mousedown pointerdown",
-				jsonx_str(listener, "type")))
-				probe_introduce(f,
-				    jsonx_int(listener, "backendNodeId"),
-				    "listener", &listeners);
+		probe_listeners(f, document);
 	}
 	fail_clear();
 }

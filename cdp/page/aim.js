@@ -158,8 +158,10 @@ async function aim({ ref, need, scroll }) {
 		return { x, y, ...offer(hit) };
 	}
 	/* Keys need no point, but a field under a dialog is not there to be used. */
-	if (pointOn(el, el) === null)
-		await reach(el, scroll);
+	const isInSight = () => pointsOf(el).some(({ x, y }) => nearest(elementAt(x, y), (e) => e === el) !== null);
+
+	if (!isInSight())
+		await reach(el, scroll).catch((error) => isInSight() || Promise.reject(error));
 	return { x: 0, y: 0, ...offer(el) };
 }
 
@@ -175,8 +177,21 @@ function aimAtFocus() {
  * @param {HTMLElement} frame
  */
 function lift({ x, y, check }, frame) {
+	const place = () => {
+		const g = frameGeometry(frame);
+
+		return { x: g.x + x * g.sx, y: g.y + y * g.sy };
+	};
+	let point = place();
+
 	learnRoots(frame);
-	const g = frameGeometry(frame), point = { x: g.x + x * g.sx, y: g.y + y * g.sy };
+	/* A frame of another site cannot scroll the page around it. */
+	if (elementAt(point.x, point.y) !== frame) {
+		frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+		if ((point = place()).y < 0 || point.y >= innerHeight)
+			scrollerOf(frame, false).scrollBy({ top: point.y - innerHeight / 2, behavior: "instant" });
+		point = place();
+	}
 	const hit = elementAt(point.x, point.y);
 	if (check && hit !== frame)
 		throw covered(frame, hit);

@@ -24,6 +24,8 @@ let ticket = null;
 
 /* A cancelled gesture's later events are cancelled too. */
 let cancelling = false;
+/** @type {Event | null} */
+let lastEvent = null;
 
 /**
  * How an element differs from what was judged, or "".
@@ -116,8 +118,9 @@ function keyFault(t, event) {
 
 /** @param {Event} event */
 function onInput(event) {
-	if (!event.isTrusted)
+	if (!event.isTrusted || event === lastEvent)
 		return;
+	lastEvent = event;
 	const t = ticket;
 	const starts = event.type === "pointerdown" ? "pointer" : event.type === "keydown" ? "keys" : null;
 	if (starts !== null)
@@ -132,11 +135,24 @@ function onInput(event) {
 	}
 }
 
-/* Again at each arming, since document.open() removes listeners. */
-function listen() {
-	for (const type of setOf(`pointermove pointerdown mousedown pointerup mouseup click
-		auxclick dblclick contextmenu dragstart keydown keypress keyup beforeinput`))
-		window.addEventListener(type, onInput, { capture: true, passive: false });
+const GATED_EVENTS = setOf(`pointermove pointerdown mousedown pointerup mouseup click
+	auxclick dblclick contextmenu dragstart keydown keypress keyup beforeinput`);
+let latestListeners = new AbortController();
+
+/** @param {AbortSignal} [signal] */
+function listen(signal) {
+	for (const type of GATED_EVENTS)
+		addEventListener(type, (event) => onInput(event), { capture: true, passive: false, signal });
+}
+
+/*
+ * The first listeners come before the page's own.  But document.open() removes
+ * them, and in a popup that keeps its blank window they stay and never fire.
+ */
+function listenAgain() {
+	latestListeners.abort();
+	latestListeners = new AbortController();
+	listen(latestListeners.signal);
 }
 
 /** @param {string} point */
@@ -255,7 +271,8 @@ const GATE_OPS = new Map(Object.entries({
  * @param {any[]} args
  */
 function gate(el, op, args) {
-	listen();
+	if (op === "arm" || op === "hop")
+		listenAgain();
 	/* A file input that a script made need not be in the document. */
 	if (!(el instanceof Element) || (op === "arm" && rootOf(el) !== document &&
 	    !isConnected(el) && fieldKind(el) !== "file") ||

@@ -36,6 +36,16 @@ function generatedText(el, which) {
 }
 
 /**
+ * @param {string} text
+ * @param {string} how The value of text-transform.
+ */
+function transformed(text, how) {
+	if (how === "capitalize")
+		return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (c) => c.toUpperCase());
+	return how === "uppercase" ? text.toUpperCase() : how === "lowercase" ? text.toLowerCase() : text;
+}
+
+/**
  * @param {Element} el
  * @param {Naming} naming
  * @returns {string}
@@ -44,7 +54,7 @@ function contentName(el, naming) {
 	let text = generatedText(el, "::before");
 	for (const node of childrenOf(el)) {
 		if (node instanceof Text) {
-			text += node.data;
+			text += transformed(node.data, getComputedStyle(el).textTransform);
 		} else if (node instanceof Element && !UNSEEN_TAGS.has(tagOf(node))) {
 			const display = getComputedStyle(node).display;
 			const part = partName(node, naming);

@@ -174,9 +174,9 @@ const labelsOf = (options) => tidy(options.map((o) => o.label).join(", "), 500);
 /**
  * The labels, for the monitor to judge.
  * @param {Element} el
- * @param {...string} wanted
+ * @param {string[]} wanted
  */
-function nameOptions(el, ...wanted) {
+function nameOptions(el, wanted) {
 	const options = matchOptions(el, wanted);
 	if (typeof options === "string")
 		return options;
@@ -186,9 +186,9 @@ function nameOptions(el, ...wanted) {
 
 /**
  * @param {HTMLSelectElement} el
- * @param {...string} wanted
+ * @param {string[]} wanted
  */
-async function selectOptions(el, ...wanted) {
+async function selectOptions(el, wanted) {
 	const options = ticketFault(el) || matchOptions(el, wanted);
 	if (typeof options === "string")
 		return options;

@@ -111,7 +111,7 @@ function outlineChildren(el, style, sight, out, depth) {
  * @param {Item[]} children
  */
 function foldChildren(item, children) {
-	const role = item.role ?? "", name = item.text.replace(/\s/g, "");
+	const role = item.role ?? "", name = item.text.replace(/\s/g, "").toUpperCase();
 	const texts = children.filter((c) => c.role === undefined);
 	if (role === "row" && children.every((c) => PLAIN_ROLES.has(c.role ?? "") && c.children?.length === 0 && !c.hidden)) {
 		item.text = children.map((c) => c.text).join(" | ");
@@ -123,7 +123,7 @@ function foldChildren(item, children) {
 	}
 	/* Text that is in the name need not be said twice, unless it is hidden. */
 	if (name !== "" && item.text.length <= 300 && texts.length > 0 && texts.every((c) => c.hidden === texts[0].hidden) &&
-	    texts.every((c) => name.includes(c.text.replace(/\s/g, "")))) {
+	    texts.every((c) => name.includes(c.text.replace(/\s/g, "").toUpperCase()))) {
 		item.hidden ||= texts[0].hidden && !CONTROL_ROLES.has(role);
 		children = children.filter((c) => c.role !== undefined);
 	}

@@ -153,8 +153,8 @@ act_dialog(struct buf *b, const char *id)
 	tab->touched = true;
 	grant_open(tab, "", false, granted);
 	if (browser_call(id, "Page.handleJavaScriptDialog",
-		text ? "'accept':%b,'promptText':%s" : "'accept':%b", accept,
-		text)
+		"'accept':%b,'promptText':%s", accept,
+		text ? text : tab->suggestion)
 		.len == 0)
 		return action_fail(
 		    "no_dialog", "The dialog had closed already.");

@@ -184,27 +184,29 @@ browser_send(const char *target, const char *method, const char *fmt, ...)
 	va_end(ap);
 }
 
-/*
- * Sends a command and waits for its result, which lasts until the next call.
- * A dialog holds up all else in its tab, so one that opens ends the wait.
- */
+/* A dialog holds up all else in its tab, but not the answer to it. */
+static bool
+browser_is_held(const char *target)
+{
+	const struct target *tab = target_by_id(action.tab);
+
+	return *target != '\0' && tab != NULL && *tab->dialog != '\0' &&
+	    action.call.tool != TOOL_HANDLE_DIALOG;
+}
+
+/* Sends a command and waits for its result, which lasts until the next call. */
 struct span
 browser_call(const char *target, const char *method, const char *fmt, ...)
 {
-	const struct target *tab;
 	va_list ap;
 
 	va_start(ap, fmt);
 	awaited = browser_vsend(target, method, fmt, ap);
 	va_end(ap);
 	buf_reset(reply);
-	while (awaited != 0 && session.end == NULL && !action.cancelled &&
-	    loop_once(action.deadline) == 0)
-		if (*target != '\0' &&
-		    (tab = target_by_id(action.tab)) != NULL &&
-		    *tab->dialog != '\0' &&
-		    action.call.tool != TOOL_HANDLE_DIALOG)
-			break;
+	while (
+	    awaited != 0 && !browser_is_held(target) && action_wait(NEVER) == 0)
+		continue;
 	interrupted = awaited != 0;
 	awaited = 0;
 	return scan_get(

@@ -48,6 +48,8 @@ static const struct {
 	[CMD_RESOLVE] = { "DOM.resolveNode", OPEN,
 	    "'backendNodeId':%d,'executionContextId':%d,'objectGroup':'"
 	    "driver'" },
+	[CMD_RESOLVE_IN_PAGE] = { "DOM.resolveNode", OPEN,
+	    "'backendNodeId':%d,'objectGroup':'driver'" },
 	[CMD_DESCRIBE] = { "DOM.describeNode", OPEN, "'objectId':%s" },
 	[CMD_DESCRIBE_DEEP] = { "DOM.describeNode", OPEN,
 	    "'objectId':%s,'depth':-1,'pierce':true" },
@@ -55,7 +57,7 @@ static const struct {
 	    "'objectId':%s,'includeShadowDOM':true" },
 	[CMD_FRAME_OWNER] = { "DOM.getFrameOwner", OPEN, "'frameId':%s" },
 	[CMD_LISTENERS] = { "DOMDebugger.getEventListeners", OPEN,
-	    "'objectId':%s,'depth':-1,'pierce':true" },
+	    "'objectId':%s,'depth':-1,'pierce':%b" },
 	[CMD_SCREENSHOT] = { "Page.captureScreenshot", OPEN,
 	    "'format':%s,'optimizeForSpeed':true" },
 	[CMD_SCREENSHOT_CLIP] = { "Page.captureScreenshot", OPEN,

@@ -19,16 +19,6 @@ struct mouse {
 	int bit, modifiers;
 };
 
-static void
-pause_for(int ms)
-{
-	int64_t until = MINIMUM(loop_now() + ms, action.deadline);
-
-	while (
-	    session.end == NULL && !action.cancelled && loop_once(until) == 0)
-		continue;
-}
-
 /* No answer means that the input brought a dialog or a new page. */
 static int
 gesture_check(const struct element *e, const char *op)
@@ -73,7 +63,7 @@ mouse_approach(const struct mouse *m, const struct element *e)
 				action.call.tool == TOOL_HOVER ?
 			    0 :
 			    gate_expect(answer);
-		pause_for(FRAME_MS);
+		action_pause(FRAME_MS);
 	}
 }
 
@@ -121,8 +111,8 @@ gesture_click(const struct element *e)
 		if ((rv = mouse_press(&m, e, count)) == 0) {
 			mouse_event(&m, "mouseReleased", (int)e->x, (int)e->y,
 			    0, count);
-			rv = gesture_check(
-			    e, count == clicks ? "done" : "pressed");
+			rv = count == clicks ? gesture_check(e, "done") :
+					       browser_interrupted();
 		}
 	}
 	return MINIMUM(rv, 0);
@@ -231,7 +221,7 @@ gesture_type(const struct element *e)
 			0 &&
 		    *s == '\0')
 			return 0;
-		pause_for(call_number(&action.call, ARG_DELAY, 0));
+		action_pause(call_number(&action.call, ARG_DELAY, 0));
 	}
 	return typed == 0 && *s == '\0' ?
 	    rv :

@@ -46,7 +46,7 @@ struct target {
 	struct dest loading; /* where its latest navigation was sent */
 	bool touched;        /* it has had input since its document came */
 	char dialog[16];     /* the kind of dialog that is open, or "" */
-	char question[2 * LINE_SIZE];
+	char question[2 * LINE_SIZE], suggestion[2 * LINE_SIZE];
 	bool dialog_granted;
 };
 
@@ -98,6 +98,8 @@ struct msg *child_wait(enum role role, int64_t deadline);
 void serve(struct chan *const *caller);
 int action_fail(const char *code, const char *fmt, ...) PRINTF(2, 3);
 int action_refuse(const struct verdict *v);
+int action_wait(int64_t until);
+void action_pause(int ms);
 int action_begin(void);
 
 /* record.c */

@@ -42,6 +42,24 @@ action_refuse(const struct verdict *v)
 	return -1;
 }
 
+/* Turns the loop once.  Returns -1 if the call is not to wait any longer. */
+int
+action_wait(int64_t until)
+{
+	if (session.end != NULL || action.cancelled)
+		return -1;
+	return loop_once(MINIMUM(until, action.deadline));
+}
+
+void
+action_pause(int ms)
+{
+	int64_t until = loop_now() + ms;
+
+	while (action_wait(until) == 0)
+		continue;
+}
+
 /* Comes before every effect: verifies what is red, and writes "started". */
 int
 action_begin(void)

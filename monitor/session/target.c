@@ -224,6 +224,7 @@ on_dialog(struct target *t, struct span params)
 	if (SCAN(params, "type", t->dialog) != 0)
 		strlcpy(t->dialog, "confirm", sizeof(t->dialog));
 	SCAN(params, "message", t->question);
+	SCAN(params, "defaultPrompt", t->suggestion);
 	t->dialog_granted = grant_is_verified(t);
 	record_effect("dialog", t->dialog);
 }

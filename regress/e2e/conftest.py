@@ -1,7 +1,10 @@
+import subprocess
+import sys
+
 import pytest
 
 import network
-from harness import Home
+from harness import SOURCE, Home
 from servers import Closed, NameServer, Site
 
 network.enter()
@@ -54,3 +57,17 @@ def b(home):
 def show(b, site):
     """Opens a page made of the given HTML, and returns the reply."""
     return lambda html, **more: b.navigate(url=site.page(html, **more))
+
+
+@pytest.fixture
+def shop():
+    """The bundled shop.  posts() stops it, and tells what it received."""
+    with subprocess.Popen([sys.executable, SOURCE / "contrib/shop/serve.py",
+                           "0"], stdout=subprocess.PIPE, text=True) as server:
+        def posts():
+            server.kill()
+            return [line.split()[-1] for line in server.stdout]
+        server.port = server.stdout.readline().strip()
+        server.posts = posts
+        yield server
+        server.kill()

@@ -28,7 +28,8 @@ HOSTS = f"""127.0.0.1 localhost
 NEWNS, NEWUSER, NEWNET = 0x20000, 0x10000000, 0x40000000
 MS_BIND, MS_REC, MS_PRIVATE = 0x1000, 0x4000, 0x40000
 
-REAL_ROOT = os.geteuid() == 0
+# Parallel workers start inside their parent's user namespace.
+REAL_ROOT = os.environ.setdefault("REGRESS_UID", str(os.geteuid())) == "0"
 _libc = ctypes.CDLL(None, use_errno=True)
 _namespaces = {}
 
@@ -74,7 +75,7 @@ def far_side():
 def enter():
     """Moves this process, before it has threads, into the test network."""
     os.environ["PATH"] += ":/usr/sbin:/sbin"
-    if not REAL_ROOT:
+    if os.geteuid() != 0:
         _become_root()
     _check(_libc.unshare(NEWNS))
     _check(_libc.mount(None, b"/", None, MS_REC | MS_PRIVATE, None))

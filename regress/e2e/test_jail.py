@@ -3,7 +3,7 @@
 import os
 import pathlib
 import signal
-
+import time
 import pytest
 
 import network
@@ -105,8 +105,10 @@ def test_a_kill_gives_one_error_and_the_next_call_works(
 
 @pytest.mark.parametrize("role", ["zygote", "utility", "gpu-process"])
 def test_the_browser_outlives_its_helpers(b, site, processes, role):
-    os.kill(pid_of(processes, role), signal.SIGKILL)
-    until(lambda: role not in alive(processes).values(), 0.5)
+    pid = pid_of(processes, role)
+    os.kill(pid, signal.SIGKILL)
+    until(lambda: not status_of(pid))
+    time.sleep(0.5)
     url = site.page("<h1>Again", host="b.test")
     reply = b.call("navigate", url=url)
     assert 'heading "Again"' in (reply if reply["success"]
