@@ -23,7 +23,9 @@ libbridle_a_SOURCES = \
 	common/includes.h common/jsonx.c common/jsonx.h common/log.c \
 	common/log.h common/loop.c common/loop.h common/paths.c common/paths.h \
 	common/proto.h common/spec.c common/spec.h common/text.c common/text.h \
-	common/tool.c common/tool.h common/tools.def \
+	common/tool.c common/tool.h common/tools.def common/args-extra.def \
+	common/emulation.def common/tools-extra.def guards/robots.c \
+	guards/robots.h \
 	guards/addr.c guards/addr.h guards/dest.c guards/dest.h guards/host.c \
 	guards/host.h guards/input.c guards/input.h guards/key.c guards/key.h \
 	guards/redact.c guards/redact.h guards/url.c guards/url.h \
@@ -44,17 +46,6 @@ JAILED = $(BASE) $(SECCOMP_LIBS) $(CAP_LIBS)
 LDADD = $(JAILED) $(CMOCKA_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
 	$(SODIUM_LIBS)
 
-bridled_SOURCES = monitor/daemon/bridled.c monitor/daemon/daemon.h \
-	monitor/daemon/place.c monitor/daemon/privilege.c monitor/daemon/spawn.c
-bridled_LDADD = $(BASE) $(CAP_LIBS)
-
-bridle_policy_SOURCES = policy/loader.c
-bridle_policy_LDADD = $(BASE) $(PHRASE_LIBS)
-
-bridle_hub_SOURCES = monitor/hub/control.c monitor/hub/hub.c monitor/hub/hub.h \
-	monitor/hub/sessions.c
-bridle_hub_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
-
 bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
 	monitor/session/child.c monitor/session/command.c \
 	monitor/session/files.c monitor/session/gate.c \
@@ -64,13 +55,7 @@ bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
 	monitor/session/relay.c monitor/session/request.c \
 	monitor/session/resolve.c monitor/session/serve.c \
 	monitor/session/target.c monitor/session/tunnel.c
-bridle_monitor_LDADD = $(bridle_hub_LDADD)
-
-bridle_front_SOURCES = unpriv/front/args.c unpriv/front/dialect.c \
-	unpriv/front/front.c unpriv/front/front.h unpriv/front/mcp.c \
-	unpriv/front/remote.c unpriv/front/reply.c unpriv/front/schema.c \
-	unpriv/front/steps.c
-bridle_front_LDADD = $(JAILED) $(JANSSON_LIBS)
+bridle_monitor_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
 
 bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/download.c cdp/driver.c \
 	cdp/driver.h cdp/emulate.c cdp/frame.c cdp/interact.c cdp/journal.c \
@@ -87,14 +72,6 @@ bridle_dns_LDADD = $(JAILED) $(CARES_LIBS)
 bridle_browser_SOURCES = unpriv/browser/inside.c unpriv/browser/launch.h \
 	unpriv/browser/outside.c
 bridle_browser_LDADD = $(BASE)
-
-bridle_SOURCES = client/bridle.c client/client.h client/connect.c \
-	client/help.c client/show.c client/stdio.c client/transfer.c \
-	client/verb.c
-bridle_LDADD = $(BASE) $(JANSSON_LIBS) $(SODIUM_LIBS)
-
-bridlectl_SOURCES = client/bridlectl.c client/bridlectl.h client/trail.c
-bridlectl_LDADD = $(bridle_LDADD)
 
 # Text that is built into the monitor.  The order of the scripts matters.
 LEXICONS = policy/lexicon/en.txt
@@ -121,8 +98,8 @@ EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) INSTALL LICENSE README.md \
 
 # "make check" runs the unit tests; regress/run runs all there are.
 TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
-	regress/unit/test_scan regress/unit/test_url
-CONFORMANCE = regress/conformance/urls
+	regress/unit/test_robots regress/unit/test_scan regress/unit/test_url
+CONFORMANCE = regress/conformance/robots regress/conformance/urls
 check_PROGRAMS = $(TESTS) $(CONFORMANCE)
 
 conformance: $(CONFORMANCE)
@@ -141,5 +118,10 @@ gate-scripts:
 	@echo $(GATE_JS)
 page-scripts:
 	@echo $(PAGE_JS)
+
+include $(srcdir)/contrib/Makefile.inc
+include $(srcdir)/monitor/Makefile.inc
+include $(srcdir)/regress/Makefile.inc
+include $(srcdir)/unpriv/front/Makefile.inc
 
 .PHONY: conformance gate-scripts page-scripts trusted-size units

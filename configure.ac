@@ -22,6 +22,7 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
 PKG_CHECK_MODULES([PHRASE], [libpcre2-8 >= 10.34 libutf8proc])
 PKG_CHECK_MODULES([SECCOMP], [libseccomp >= 2.5])
 PKG_CHECK_MODULES([SODIUM], [libsodium])
+PKG_CHECK_MODULES([WEBSOCKETS], [libwebsockets >= 4.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
     [AC_MSG_NOTICE([without cmocka, "make check" will not work])])
 

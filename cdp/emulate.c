@@ -43,7 +43,7 @@ emulate_session(struct session *s)
 	link_send(s, CMD_TIMEZONE, "s", current.timezone);
 	if (*current.locale != '\0') {
 		link_send(s, CMD_LOCALE, "s", current.locale);
-		link_send(s, CMD_LANGUAGE, "s", current.locale);
+		link_send(s, CMD_AGENT, "ss", "", current.locale);
 	}
 }
 

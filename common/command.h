@@ -27,12 +27,9 @@ enum command {
 	CMD_SCREENSHOT_CLIP,
 	CMD_STOP_SCRIPT,
 	CMD_STOP_DOWNLOAD,
-	CMD_METRICS,
-	CMD_TOUCH,
-	CMD_MEDIA,
-	CMD_LOCALE,
-	CMD_LANGUAGE,
-	CMD_TIMEZONE,
+#define EMULATION(id, ...) CMD_##id,
+#include "common/emulation.def"
+#undef EMULATION
 	CMD_COUNT
 };
 

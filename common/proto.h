@@ -2,6 +2,10 @@
 #ifndef PROTO_H
 #define PROTO_H
 
+/* What robots.txt calls us, and the end of every User-Agent. */
+#define PRODUCT_TOKEN "Bridle"
+#define PRODUCT       PRODUCT_TOKEN "/" PACKAGE_VERSION
+
 enum role {
 	ROLE_POLICY,
 	ROLE_HUB,
@@ -56,7 +60,19 @@ enum msg_type {
 	M_RECORD,   /* sync, members of the record */
 	M_RECORDED, /* error or "" */
 	M_QUIT,
-	M_ENDED, /* why, or "" if it was asked to */
+	M_ENDED,    /* why, or "" if it was asked to */
+	M_PICTURE,  /* a name, or "" for a view that is not kept; JPEG in base64
+		     */
+	M_PICTURED, /* error or "", path within the data directory, SHA-256 */
+	M_PACE,     /* host, ms to leave after this turn, the longest wait */
+	M_PACED,    /* ms until the turn; if past the longest, none was taken */
+	M_PENDING, /* id or "" to withdraw, ms to live, tool, URL, target, rule,
+		      reason */
+	M_DECIDED, /* id, whether approved, by whom */
+
+	/* the hub, with a front or a monitor */
+	M_STORE,  /* operation, shelf, name, data */
+	M_STORED, /* error code or "", the data, names or a message */
 
 	/* a front, with a monitor */
 	M_READY,
@@ -88,6 +104,17 @@ enum msg_type {
 };
 
 enum policy_file { FILE_TRUST_CA, FILE_UPLOAD_DIR, FILE_COUNT };
+enum store_op { STORE_GET, STORE_PUT, STORE_LIST, STORE_DELETE };
+
+/* A front may use the first two. */
+enum shelf {
+	SHELF_PERSONAS,
+	SHELF_CAMPAIGNS,
+	SHELF_SESSIONS,
+	SHELF_PERMISSIONS,
+	SHELF_COUNT
+};
+
 enum launched {
 	LAUNCHED_LOG,
 	LAUNCHED_SOCKS,

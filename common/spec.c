@@ -4,7 +4,7 @@
 
 const struct spec specs[] = {
 #define TOOL(id, name, zone, flags, description, ...) \
-	{ flags, description, { __VA_ARGS__ } },
+	{ description, { __VA_ARGS__ } },
 #include "common/tools.def"
 #undef TOOL
 };

@@ -4,7 +4,6 @@
 
 #include "common/tool.h"
 
-enum { T_READS = 1 };
 enum { P_REQUIRED = 1, P_POSITIONAL = 2, P_HIDDEN = 4 };
 
 struct param {
@@ -15,7 +14,6 @@ struct param {
 };
 
 struct spec {
-	int flags;
 	const char *description;
 	struct param params[8];
 };

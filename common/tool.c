@@ -5,7 +5,7 @@
 const char *const zones[] = { "green", "yellow", "orange", "red", "black" };
 
 const struct tool_info tools[] = {
-#define TOOL(id, name, zone, ...) { name, ZONE_##zone },
+#define TOOL(id, name, zone, flags, ...) { name, ZONE_##zone, flags },
 #include "common/tools.def"
 #undef TOOL
 };

@@ -39,9 +39,18 @@ enum arg_kind {
 	KIND_OBJECTS /* taken apart in the front */
 };
 
+enum {
+	T_READS = 1,   /* changes nothing */
+	T_EXTRA = 2,   /* offered only with --tools all */
+	T_FRONT = 4,   /* the front's own work: the monitor only judges and
+			  records it */
+	T_EMULATES = 8 /* the driver may use the commands of emulation.def */
+};
+
 struct tool_info {
 	const char *name;
 	enum zone zone;
+	int flags;
 };
 
 struct arg_info {

@@ -4,10 +4,7 @@
 #include "common/text.h"
 #include "guards/redact.h"
 
-/* Shorter values turn up by chance, and hiding them would garble pages. */
-#define SECRET_MIN 4
-#define SECRET_MAX 256
-#define LOG_MAX    2048
+#define LOG_MAX 2048
 
 static char *secrets[64];
 static size_t nsecrets;

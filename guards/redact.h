@@ -6,6 +6,10 @@
 
 #define REDACTED "[redacted]"
 
+/* Shorter values turn up by chance, and hiding them would garble pages. */
+#define SECRET_MIN 4
+#define SECRET_MAX 256
+
 void redact_remember(const char *secret);
 void redact_text(struct buf *out, const char *text);
 char *redact_for_log(const char *text);

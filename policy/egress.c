@@ -42,6 +42,25 @@ egress_is_loopback_name(const struct dest *d)
 	return dest_within(d, "localhost");
 }
 
+static bool
+opens_name(const struct rule *r, void *arg)
+{
+	return names_host(r, arg) && r->pattern.has_range &&
+	    addr_classify(&r->pattern.range.base) != ADDR_PUBLIC;
+}
+
+/* Of a destination that may be reached: whether it is the operator's private
+ * one. */
+bool
+egress_is_opened(const struct egress *e, const struct dest *d)
+{
+	if (d->is_addr)
+		return addr_classify(&d->addr) != ADDR_PUBLIC;
+	return egress_is_loopback_name(d) ||
+	    policy_find(e->policy, KW_ALLOW, NULL, opens_name,
+		&(struct question){ d, NULL }) != NULL;
+}
+
 /* A destination's text has no character that a shell or the parser minds. */
 static int
 egress_remedy(const struct egress *e, const struct dest *d,

@@ -11,6 +11,7 @@ struct egress {
 };
 
 bool egress_is_loopback_name(const struct dest *d);
+bool egress_is_opened(const struct egress *e, const struct dest *d);
 int egress_check_name(
     const struct egress *e, const struct dest *d, struct verdict *v);
 int egress_check_addr(const struct egress *e, const struct dest *d,

@@ -167,6 +167,8 @@ file_words(struct policy *p, struct source *src, char **words, int n)
 		    (keywords[i].syntax == SYN_HOST ||
 			keywords[i].syntax == SYN_SERVER))
 			return file_each(p, words[0], words + 1, n - 1);
+	if (n == 1 && strcasecmp(words[0], "EnforceToolZones") == 0)
+		return policy_add(p, words[0], "yes");
 	return file_join(p, words[0], words + 1, n - 1);
 }
 
@@ -265,8 +267,10 @@ file_defaults(struct policy *p, bool personal)
 {
 	size_t i;
 
-	if (personal)
+	if (personal) {
 		policy_add(p, "RedZone", "force");
+		policy_add(p, "EnforceToolZones", "no");
+	}
 	for (i = 0; i < KW_COUNT; i++)
 		if (keywords[i].usual != NULL)
 			policy_add(p, keywords[i].name, keywords[i].usual);
@@ -285,13 +289,13 @@ file_dump_block(
 			if (&keywords[r->keyword] != k)
 				continue;
 			quote = "";
-			if (how == DUMP_FOR_PEOPLE && k->syntax != SYN_HOST &&
+			if (how == DUMP_FOR_PEOPLE &&
+			    (k->syntax == SYN_PATH || k->syntax == SYN_REGEX) &&
 			    strpbrk(r->text, BLANKS "#'\"") != NULL)
 				quote = strchr(r->text, '"') ? "'" : "\"";
 			buf_addf(out, "%s%s %s%s%s\n", indent, k->name, quote,
 			    r->text, quote);
-			if (k->syntax != SYN_HOST && k->syntax != SYN_SERVER &&
-			    k->syntax != SYN_REGEX)
+			if (k->syntax < SYN_HOST)
 				break;
 		}
 	}

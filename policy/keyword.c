@@ -9,8 +9,15 @@ const struct keyword_info keywords[] = {
 	[KW_ACTION_TIMEOUT] = { "ActionTimeout", SYN_SECONDS, SCOPE_PRINCIPAL,
 	    NULL, "30s" },
 	[KW_ALLOW] = { "Allow", SYN_HOST, SCOPE_PRINCIPAL },
+	[KW_APPROVAL_TIMEOUT] = { "ApprovalTimeout", SYN_SECONDS,
+	    SCOPE_PRINCIPAL, NULL, "5m" },
+	[KW_AUDIT_SCREENSHOTS] = { "AuditScreenshots", SYN_WORD, SCOPE_ORIGIN,
+	    "no yes", "yes" },
 	[KW_CHROMIUM] = { "Chromium", SYN_PATH, SCOPE_PRINCIPAL },
+	[KW_DELAY] = { "Delay", SYN_MS, SCOPE_ORIGIN },
 	[KW_DENY] = { "Deny", SYN_HOST, SCOPE_PRINCIPAL },
+	[KW_ENFORCE_TOOL_ZONES] = { "EnforceToolZones", SYN_WORD,
+	    SCOPE_PRINCIPAL, "no yes", "yes" },
 	[KW_HOSTS] = { "Hosts", SYN_WORD, SCOPE_PRINCIPAL, "public listed",
 	    "public" },
 	[KW_IDLE_TIMEOUT] = { "IdleTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL,
@@ -18,9 +25,17 @@ const struct keyword_info keywords[] = {
 	[KW_MAX_SESSIONS] = { "MaxSessions", SYN_NUMBER, SCOPE_PRINCIPAL, NULL,
 	    "32" },
 	[KW_NAMESERVER] = { "Nameserver", SYN_SERVER, SCOPE_PRINCIPAL },
+	[KW_PERSONAL_DATA] = { "PersonalData", SYN_WORD, SCOPE_ORIGIN,
+	    "guarded consented", "guarded", true },
 	[KW_RED_PHRASE] = { "RedPhrase", SYN_REGEX, SCOPE_ORIGIN },
-	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN, "force deny",
-	    "deny" },
+	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN,
+	    "force ask approve deny", "approve" },
+	[KW_ROBOTS] = { "Robots", SYN_WORD, SCOPE_ORIGIN, "obey ignore", NULL,
+	    true },
+	[KW_SCRIPTS] = { "Scripts", SYN_WORD, SCOPE_ORIGIN, "act read deny",
+	    "act" },
+	[KW_SECRET] = { "Secret", SYN_SECRET, SCOPE_PRINCIPAL },
+	[KW_TOOL_ZONE] = { "ToolZone", SYN_TOOL_ZONE, SCOPE_PRINCIPAL },
 	[KW_TRUST_CA] = { "TrustCA", SYN_PATH, SCOPE_GLOBAL },
 	[KW_UPLOAD_DIR] = { "UploadDir", SYN_PATH, SCOPE_GLOBAL },
 	[KW_WRITES] = { "Writes", SYN_WORD, SCOPE_ORIGIN, "guarded red deny",
@@ -123,6 +138,61 @@ parse_seconds(const char *text)
 }
 
 static int
+parse_word(struct policy *p, struct rule *r)
+{
+	const struct keyword_info *k = &keywords[r->keyword];
+
+	if ((r->number = choose(p, "value", k->choices, r->text)) == -1)
+		return -1;
+	if (k->waives && r->number > 0 &&
+	    p->current->criteria[MATCH_ORIGIN] == NULL)
+		return policy_fail(p,
+		    "\"%s %s\" stands only under \"Match origin\", for sites "
+		    "that are yours",
+		    k->name, r->text);
+	return 0;
+}
+
+static int
+parse_tool_zone(struct policy *p, struct rule *r)
+{
+	struct buf *names = buf_new(SIZE_MAX);
+	char tool[65] = "", zone[65] = "";
+	int i;
+
+	for (i = 0; i < TOOL_COUNT; i++)
+		buf_addf(names, i == 0 ? "%s" : " %s", tools[i].name);
+	if (sscanf(r->text, "%64s %64[^\n]", tool, zone) != 2)
+		i = policy_fail(p, "ToolZone takes a tool and a zone");
+	else if ((i = choose(p, "tool", buf_data(names), tool)) != -1)
+		r->tool = (enum tool)i;
+	buf_free(names);
+	return i == -1 ||
+		(r->number = choose(
+		     p, "zone", "green yellow orange red black", zone)) == -1 ?
+	    -1 :
+	    0;
+}
+
+/* The rule's number is where its third word starts: the file, or the value. */
+static int
+parse_secret(struct policy *p, struct rule *r)
+{
+	char name[65], origin[DEST_TEXT + 8];
+	struct verdict v;
+
+	if (sscanf(r->text, "%64s %268s%n", name, origin, &r->number) != 2 ||
+	    r->text[r->number++] != ' ' ||
+	    !text_only(name, TEXT_ALNUM "._-", 64) ||
+	    dest_of_url(&r->pattern.dest, origin, &v) == -1 ||
+	    strlen(dest_url_path(origin)) > 1)
+		return policy_fail(p,
+		    "Secret takes a name, an origin such as "
+		    "https://example.com, and a file");
+	return 0;
+}
+
+static int
 parse_value(struct policy *p, struct rule *r)
 {
 	const struct keyword_info *k = &keywords[r->keyword];
@@ -130,10 +200,16 @@ parse_value(struct policy *p, struct rule *r)
 
 	switch (k->syntax) {
 	case SYN_WORD:
-		return (r->number = choose(p, "value", k->choices, r->text)) ==
-			-1 ?
-		    -1 :
-		    0;
+		return parse_word(p, r);
+	case SYN_TOOL_ZONE:
+		return parse_tool_zone(p, r);
+	case SYN_SECRET:
+		return parse_secret(p, r);
+	case SYN_MS:
+		r->number = (int)strtonum(r->text, 0, 20000, &why);
+		if (why != NULL)
+			why = "give milliseconds, from 0 to 20000";
+		break;
 	case SYN_NUMBER:
 		if ((r->number = (int)strtonum(r->text, 1, 10000, NULL)) == 0)
 			why = "give a number from 1 to 10000";

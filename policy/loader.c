@@ -16,6 +16,8 @@
 #include "common/paths.h"
 #include "common/proto.h"
 #include "policy/file.h"
+#include "guards/redact.h"
+#include "common/text.h"
 
 static const struct {
 	enum keyword keyword;
@@ -62,6 +64,51 @@ open_files(const struct policy *p, struct chan *hub)
 	}
 }
 
+/* Puts each secret's value in place of its file's name, unless only checking.
+ */
+static void
+read_secret(struct rule *r, bool check)
+{
+	const char *path = r->text + r->number;
+	struct buf *b = buf_new(SECRET_MAX + 8);
+	int fd = *path == '/' ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	const char *value;
+	ssize_t n = -1;
+	size_t len;
+
+	if (*path != '/')
+		fatal(EXIT_USAGE, "Secret %s: give an absolute path", r->text);
+	while (fd != -1 && (n = buf_read(b, fd)) > 0)
+		continue;
+	if (n == -1 && errno != EMSGSIZE)
+		fatal(EXIT_USAGE, "Secret %s: %m", r->text);
+	if (STARTS(buf_data(b), "\xef\xbb\xbf"))
+		buf_take(b, 3);
+	len = strcspn(value = buf_data(b), "\r\n");
+	if (n == -1 || len < SECRET_MIN || len > SECRET_MAX ||
+	    len + strspn(value + len, "\r\n") != buf_len(b))
+		fatal(EXIT_USAGE,
+		    "Secret %s: the file must hold one line of %d to %d bytes",
+		    r->text, SECRET_MIN, SECRET_MAX);
+	if (!check)
+		r->text =
+		    xasprintf("%.*s%.*s", r->number, r->text, (int)len, value);
+	buf_free(b);
+	close(fd);
+}
+
+static void
+read_secrets(const struct policy *p, bool check)
+{
+	const struct block *b;
+	struct rule *r;
+
+	TAILQ_FOREACH(b, &p->blocks, entry)
+		TAILQ_FOREACH(r, &b->rules, entry)
+			if (r->keyword == KW_SECRET)
+				read_secret(r, check);
+}
+
 static const char *
 dump(const struct policy *p, enum dump how)
 {
@@ -95,7 +142,7 @@ int
 main(int argc, char **argv)
 {
 	struct policy *p = policy_new(), *extra = policy_new();
-	const char *path = NULL, *session = "";
+	const char *path = NULL, *session = "", *enforce;
 	bool personal = false;
 	int ch, only = 0;
 
@@ -114,12 +161,17 @@ main(int argc, char **argv)
 		else if (file_line(*session ? extra : p, optarg) == -1)
 			fatal(EXIT_USAGE, "%s", (*session ? extra : p)->error);
 	}
+	if ((enforce = paths_env("CBROWSER_ENFORCE_RED_ZONE")) != NULL &&
+	    text_has_word("true 1", enforce))
+		policy_add(*session ? extra : p, "EnforceToolZones", "yes");
 	if (path == NULL && *session == '\0')
 		path = usual_path(personal);
 	if (path != NULL && file_load(p, path) == -1)
 		fatal(EXIT_USAGE, "%s", p->error);
 	if (path != NULL || *session == '\0')
 		file_defaults(p, personal);
+	read_secrets(p, only != 0);
+	read_secrets(extra, only != 0);
 	if (only == 0)
 		return deliver(session, p, extra);
 	open_files(p, NULL);

@@ -10,14 +10,23 @@
 enum keyword {
 	KW_ACTION_TIMEOUT,
 	KW_ALLOW,
+	KW_APPROVAL_TIMEOUT,
+	KW_AUDIT_SCREENSHOTS,
 	KW_CHROMIUM,
+	KW_DELAY,
 	KW_DENY,
+	KW_ENFORCE_TOOL_ZONES,
 	KW_HOSTS,
 	KW_IDLE_TIMEOUT,
 	KW_MAX_SESSIONS,
 	KW_NAMESERVER,
+	KW_PERSONAL_DATA,
 	KW_RED_PHRASE,
 	KW_RED_ZONE,
+	KW_ROBOTS,
+	KW_SCRIPTS,
+	KW_SECRET,
+	KW_TOOL_ZONE,
 	KW_TRUST_CA,
 	KW_UPLOAD_DIR,
 	KW_WRITES,
@@ -26,17 +35,24 @@ enum keyword {
 
 /* The values of keywords that take a word, in the order of their choices. */
 enum { HOSTS_PUBLIC, HOSTS_LISTED };
-enum { RED_FORCE, RED_DENY };
+enum { PERSONAL_GUARDED, PERSONAL_CONSENTED };
+enum { RED_FORCE, RED_ASK, RED_APPROVE, RED_DENY };
+enum { ROBOTS_OBEY, ROBOTS_IGNORE };
+enum { SCRIPTS_ACT, SCRIPTS_READ, SCRIPTS_DENY };
 enum { WRITES_GUARDED, WRITES_RED, WRITES_DENY };
 
+/* From SYN_HOST on, a keyword's lines add up. */
 enum syntax {
 	SYN_WORD,
 	SYN_NUMBER,
 	SYN_SECONDS,
+	SYN_MS,
 	SYN_PATH,
 	SYN_HOST,
 	SYN_SERVER,
-	SYN_REGEX
+	SYN_REGEX,
+	SYN_SECRET,
+	SYN_TOOL_ZONE
 };
 
 /* Where a keyword may stand: each scope takes in those before it. */
@@ -48,6 +64,7 @@ struct keyword_info {
 	enum scope scope;
 	const char *choices;
 	const char *usual;
+	bool waives; /* its last choice stands only under "Match origin" */
 };
 
 enum criterion {
@@ -69,6 +86,7 @@ struct rule {
 	enum keyword keyword;
 	char *text;
 	int number;
+	enum tool tool;
 	struct pattern pattern;
 	struct phrase *phrase;
 };

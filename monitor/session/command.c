@@ -22,7 +22,7 @@ enum {
 	EMULATE = 2  /* only once an emulate call has been recorded */
 };
 
-/* In params, %s, %d and %b are the driver's blanks, and %P is the page script.
+/* In params, %s, %d, %b and %U are the driver's blanks; %P is the page script.
  */
 static const struct {
 	const char *method;
@@ -66,19 +66,9 @@ static const struct {
 	[CMD_STOP_SCRIPT] = { "Runtime.terminateExecution", OPEN, "" },
 	[CMD_STOP_DOWNLOAD] = { "Browser.cancelDownload", BROWSER,
 	    "'guid':%s" },
-	[CMD_METRICS] = { "Emulation.setDeviceMetricsOverride", EMULATE,
-	    "'width':%d,'height':%d,'deviceScaleFactor':%d,'mobile':%b" },
-	[CMD_TOUCH] = { "Emulation.setTouchEmulationEnabled", EMULATE,
-	    "'enabled':%b" },
-	[CMD_MEDIA] = { "Emulation.setEmulatedMedia", EMULATE,
-	    "'features':[{'name':'prefers-color-scheme','value':%s},{'name':'"
-	    "prefers-reduced-motion','value':%s}]" },
-	[CMD_LOCALE] = { "Emulation.setLocaleOverride", EMULATE,
-	    "'locale':%s" },
-	[CMD_LANGUAGE] = { "Emulation.setUserAgentOverride", EMULATE,
-	    "'userAgent':'','acceptLanguage':%s" },
-	[CMD_TIMEZONE] = { "Emulation.setTimezoneOverride", EMULATE,
-	    "'timezoneId':%s" },
+#define EMULATION(id, method, params) [CMD_##id] = { method, EMULATE, params },
+#include "common/emulation.def"
+#undef EMULATION
 };
 
 static int permitted = BROWSER;
@@ -89,6 +79,16 @@ command_permit_emulation(void)
 	permitted |= EMULATE;
 }
 
+/* Whatever the browser pretends to be, it names Bridle.  "" is no pretence. */
+static void
+command_agent(struct buf *params, const char *pretence)
+{
+	char *agent = xasprintf("%s " PRODUCT, pretence);
+
+	text_json(params, "%s", *pretence == '\0' ? "" : agent);
+	free(agent);
+}
+
 static void
 command_fill(struct buf *params, const char *fmt, struct buf *blanks)
 {
@@ -97,6 +97,8 @@ command_fill(struct buf *params, const char *fmt, struct buf *blanks)
 			buf_addc(params, *fmt == '\'' ? '"' : *fmt);
 		else if (*++fmt == 'P')
 			text_json(params, "%s", page_script);
+		else if (*fmt == 'U')
+			command_agent(params, buf_get_str(blanks));
 		else if (*fmt == 's')
 			text_json(params, "%s", buf_get_str(blanks));
 		else

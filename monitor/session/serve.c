@@ -122,12 +122,12 @@ serve_driver(void)
 
 	if (child_start(ROLE_DRIVER) == -1 || browser_start() == -1)
 		return NULL;
-	/* The driver does these two itself, with commands that cannot do more.
+	/* The driver does these itself, with commands that cannot do more.
 	 */
-	if ((c->tool == TOOL_SCROLL || c->tool == TOOL_EMULATE) &&
+	if ((c->tool == TOOL_SCROLL || (tools[c->tool].flags & T_EMULATES)) &&
 	    action_begin() == -1)
 		return NULL;
-	if (c->tool == TOOL_EMULATE)
+	if (tools[c->tool].flags & T_EMULATES)
 		command_permit_emulation();
 	action.deadline = loop_now() + ms + call_number(c, ARG_TIME, 0) +
 	    call_number(c, ARG_WAIT_AFTER_LOAD, 0);
@@ -175,7 +175,8 @@ serve_result(struct msg *m, struct result *r)
 	}
 	if (*r->code != '\0')
 		action_fail(r->code, "%s", r->message);
-	else if (tools[action.call.tool].zone > ZONE_GREEN && !action.acted)
+	else if (tools[action.call.tool].zone > ZONE_GREEN && !action.acted &&
+	    !action.begun)
 		action_fail(
 		    "not_done", "The driver did not ask for the action.");
 	if (*action.url == '\0' && (tab = target_by_session(r->tab)) != NULL)
@@ -219,6 +220,8 @@ serve(struct chan *const *caller)
 	action.verdict.zone = MAXIMUM(tools[c->tool].zone, tools[c->via].zone);
 	if (input_check(c, &v) == -1)
 		action_refuse(&v);
+	else if (tools[c->tool].flags & T_FRONT)
+		action_begin();
 	else if (c->tool != TOOL_CLOSE &&
 	    (c->arg[ARG_URL] == NULL || serve_url(c->arg[ARG_URL]) == 0) &&
 	    (m = serve_driver()) != NULL)

@@ -14,6 +14,8 @@ SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("BRIDLE_BUILD", SOURCE / "build"))
 MODULES = BUILD / "node" / "node_modules"
 ROLES = ("hub", "monitor", "front", "driver", "parse", "dns")
+# Tests of the defaults remove Home.usual, or say otherwise first.
+BRISK = "Delay 0\nAuditScreenshots no\n"
 
 
 class Reply(dict):
@@ -133,6 +135,9 @@ class Home:
                     "BRIDLE_DATA_DIR": str(self.data)}
         self.clients = []
         self.sessions = set()
+        self.usual = path / ".config/bridle/bridled.conf"
+        self.usual.parent.mkdir(parents=True)
+        self.usual.write_text(BRISK)
 
     def conf(self, text, name="bridled.conf"):
         (self.path / name).write_text(text)
@@ -140,7 +145,8 @@ class Home:
 
     def mcp(self, *flags, conf=None, **more):
         if conf is not None:
-            flags += ("-f", self.conf(conf, f"{len(self.clients)}.conf"))
+            flags += ("-f", self.conf(f"{conf}\nMatch all\n{BRISK}",
+                                      f"{len(self.clients)}.conf"))
         self.clients.append(Mcp(self.env, *flags, **more))
         return self.clients[-1]
 

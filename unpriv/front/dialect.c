@@ -194,7 +194,7 @@ dialect_list(const struct dialect *d)
 			     same->name != NULL && STREQ(same->name, row->name);
 			     same++) {
 				zone = MAXIMUM(zone, tools[same->tool].zone);
-				reads &= specs[same->tool].flags & T_READS;
+				reads &= tools[same->tool].flags & T_READS;
 			}
 			tool = schema_tool(row->name,
 			    row->description ? row->description :

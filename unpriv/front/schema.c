@@ -106,7 +106,7 @@ schema_list(void)
 
 	for (i = 0; i < TOOL_COUNT; i++) {
 		tool = schema_tool(tools[i].name, specs[i].description,
-		    tools[i].zone, specs[i].flags & T_READS);
+		    tools[i].zone, tools[i].flags & T_READS);
 		for (p = specs[i].params; p->arg != ARG_NONE; p++)
 			if (!(p->flags & P_HIDDEN))
 				schema_add(tool, args[p->arg].name,

@@ -1,0 +1,1 @@
+# What a system installs beside the programs.

@@ -1,0 +1,1 @@
+# The doubles, the fuzzers and the benchmark.  None is installed.
