@@ -1,0 +1,141 @@
+/* evaluate_script: all around the run itself, which is the monitor's. */
+#include "common/includes.h"
+
+#include "cdp/driver.h"
+#include "guards/redact.h"
+
+/* In bytes of JSON: what fits one reply, and what fits beside a snapshot. */
+#define WHOLE_MAX 15000
+#define BRIEF_MAX 1000
+
+/* The globals of the page's own world, as words; NULL if they are unknown. */
+static json_t *
+evaluate_names(struct frame *f)
+{
+	const struct frame *parent = frame_find(driver.tab, f->parent);
+	json_t *members, *lexical, *name;
+	struct buf *b;
+	size_t i;
+
+	/* Both commands answer for the first frame of a session. */
+	if ((parent != NULL && parent->session == f->session) ||
+	    (members = link_call(f->session, CMD_GLOBALS, "")) == NULL ||
+	    (lexical = link_call(f->session, CMD_LEXICALS, "")) == NULL)
+		return NULL;
+	buf_adds(b = buf_new(MIB), jsonx_str(members, "result.value"));
+	json_array_foreach(jsonx_get(lexical, "names"), i, name)
+		buf_addf(b, " %s", json_string_value(name));
+	name = buf_failed(b) ? NULL : jsonx_text(buf_data(b));
+	buf_free(b);
+	return name;
+}
+
+/* A script may look into frames, and each of those judges its own elements. */
+static int
+evaluate_prepare(const struct aim *a)
+{
+	struct frame *f;
+
+	TAILQ_FOREACH(f, &driver.tab->frames, entry)
+		if (f->present && f->session == a->frame->session &&
+		    f->context == 0 && f != a->frame)
+			frame_call(f, "prepareScript", json_object());
+	fail_clear();
+	return frame_call(a->frame, "prepareScript",
+		   json_pack("{ss* so*}", "ref", a->ref, "names",
+		       evaluate_names(a->frame))) == NULL ?
+	    -1 :
+	    0;
+}
+
+static size_t
+evaluate_size(const json_t *value)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+	size_t size;
+
+	jsonx_dump(b, value);
+	size = buf_len(b);
+	buf_free(b);
+	return size;
+}
+
+static bool
+evaluate_can_page(const json_t *value)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(value, i, item)
+		if (evaluate_size(item) > WHOLE_MAX)
+			return false;
+	return json_is_array(value) || json_is_string(value);
+}
+
+/* Typed secrets are taken out of the JSON itself, so out of keys as well. */
+static int
+evaluate_show(json_t *result)
+{
+	struct buf *json = buf_new(SIZE_MAX), *clean = buf_new(SIZE_MAX);
+	json_t *list;
+	int rv = 0;
+
+	jsonx_dump(json, result);
+	redact_text(clean, buf_data(json));
+	buf_reset(json);
+	buf_addf(json, "[%s]", buf_data(clean));
+	list = keep(jsonx_parse(buf_data(json), buf_len(json)));
+	result = json_array_get(list, 0);
+	if (result != NULL && buf_len(clean) <= WHOLE_MAX) {
+		json_object_set(driver.members, "result", result);
+	} else if (evaluate_can_page(result)) {
+		rv = pager_start(result, "result", "");
+	} else {
+		jsonx_set(driver.members, "resultType", "json");
+		rv = pager_start(
+		    keep(jsonx_text(buf_data(clean))), "result", "");
+	}
+	buf_free(json);
+	buf_free(clean);
+	return rv;
+}
+
+int
+tool_evaluate(void)
+{
+	unsigned int documents = driver.tab->documents;
+	struct aim a = { 0 };
+	json_t *reply, *result;
+	const char *answer;
+	struct buf *b;
+
+	if (driver_target() == NULL)
+		a.frame = frame_refresh(driver.tab);
+	else if (aim_ready(&a, driver_target(), NULL, NULL) == -1)
+		return -1;
+	if (a.frame == NULL || evaluate_prepare(&a) == -1)
+		return -1;
+	buf_put_str(b = buf_new(SIZE_MAX), a.frame->session->id);
+	buf_put_str(b, a.frame->id);
+	answer = link_act(ACT_SCRIPT, driver.tab, b, NULL);
+	buf_free(b);
+	if (answer == NULL)
+		return -1;
+	if ((reply = keep(jsonx_parse(answer, strlen(answer)))) == NULL) {
+		jsonx_set(driver.members, "note",
+		    "A dialog or a new page came before the script's result.");
+		settle(driver.tab);
+		return settle_show(driver.tab, documents);
+	}
+	result = jsonx_get(reply, "result");
+	driver.next_ref = MAXIMUM(driver.next_ref, jsonx_int(reply, "next"));
+	json_object_update(driver.members, jsonx_get(reply, "members"));
+	if (jsonx_true(reply, "acted")) {
+		driver.inputs++;
+		settle(driver.tab);
+		if (evaluate_size(result) <= BRIEF_MAX &&
+		    settle_show(driver.tab, documents) == -1)
+			return -1;
+	}
+	return evaluate_show(result);
+}

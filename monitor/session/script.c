@@ -1,0 +1,218 @@
+/*
+ * An agent's script is data.  The parse child makes a tree of it, and the fixed
+ * interpreter in cdp/page/script gets that as a string.  It runs at the read
+ * level; if it stops at an act, that is judged as red, and it is run again.
+ */
+#include "common/includes.h"
+
+#include "guards/redact.h"
+#include "guards/script/script.h"
+#include "monitor/session/monitor.h"
+
+/* The interpreter keeps the time itself, unless one built-in holds it up. */
+#define OVERDUE_MS (SCRIPT_MS + 300)
+
+#define ENTRY "globalThis[Symbol.for(\"bridle.script\")]"
+#define CALL                                                      \
+	"'objectId':%s,'awaitPromise':true,'returnByValue':true," \
+	"'functionDeclaration':'function(op, ...args) { return "  \
+	"this[op](...args) }','arguments':"
+
+struct script {
+	const char *session, *frame, *tree;
+	char entry[ID_SIZE]; /* the interpreter, in one document only */
+	char origin[LINE_SIZE];
+};
+
+extern const char interpreter_script[];
+
+/* The policy for the tab or for the frame, whichever allows less. */
+static int
+script_permit(const struct script *s, int level)
+{
+	int most = MAXIMUM(policy_number(session.policy, KW_SCRIPTS, s->origin),
+	    policy_number(session.policy, KW_SCRIPTS, action.url));
+	struct verdict v;
+
+	if (most <= level)
+		return 0;
+	verdict_set(&v, ZONE_BLACK,
+	    most == SCRIPTS_DENY ? "scripts:deny" : "scripts:read", "%s",
+	    most == SCRIPTS_DENY ?
+		"The policy says \"Scripts deny\"." :
+		"The script acts, and the policy says \"Scripts read\".");
+	verdict_remedy(&v,
+	    "Use snapshot, extract, click or fill; only the operator can "
+	    "change Scripts.");
+	return action_refuse(&v);
+}
+
+/* Whether this document may be read by a script at all.  None has run yet. */
+static int
+script_admit_document(const struct script *s)
+{
+	return script_permit(s, SCRIPTS_READ);
+}
+
+/* The result passes here, as JSON, on its way to the driver. */
+static int
+script_release_result(const struct script *s, const char *json)
+{
+	act_answer(json, -1);
+	return 0;
+}
+
+static int
+script_hold(struct script *s, int context, const char *expression)
+{
+	struct span answer = browser_call(s->session, "Runtime.evaluate",
+	    "'expression':%s,'contextId':%d,'objectGroup':'driver'", expression,
+	    context);
+
+	return SCAN(answer, "result.objectId", s->entry);
+}
+
+/* A context's number may mean another world in the next document's process. */
+static int
+script_enter(struct script *s)
+{
+	const struct target *t = target_by_session(s->session);
+	unsigned int commits;
+	int context;
+
+	if (t == NULL || !STREQ(t->tab, action.tab))
+		return -1;
+	commits = t->commits;
+	context = scan_number(
+	    scan_get(browser_call(s->session, "Page.createIsolatedWorld",
+			 "'frameId':%s,'worldName':'bridle'", s->frame),
+		"executionContextId"));
+	if (script_hold(s, context, ENTRY) != 0) {
+		script_hold(s, context, interpreter_script);
+		script_hold(s, context, ENTRY);
+	}
+	if (SCAN(browser_call(s->session, "Runtime.callFunctionOn",
+		     CALL "[{'value':'open'},{'value':%s}]", s->entry,
+		     script_list),
+		"result.value", s->origin) != 0 ||
+	    (t = target_by_session(s->session)) == NULL ||
+	    t->commits != commits)
+		return action_fail("page_changed",
+		    "The page changed or was busy, so the script did not run.");
+	return 0;
+}
+
+/* There is no outcome: a dialog or a new page came, or time ran out. */
+static int
+script_abandon(const struct script *s, bool acted)
+{
+	const struct target *tab = target_by_id(action.tab);
+	bool overdue =
+	    browser_interrupted() && tab != NULL && *tab->dialog == '\0';
+	struct verdict v;
+
+	if (overdue)
+		browser_send(s->session, "Runtime.terminateExecution", "");
+	browser_send(s->session, "Runtime.callFunctionOn",
+	    CALL "[{'value':'stop'}]", s->entry);
+	if (!overdue && acted)
+		return 0;
+	if (!overdue)
+		return action_fail("page_changed",
+		    "A dialog or a new page came before the script's end.");
+	if (action.cancelled)
+		return action_fail("cancelled", "The call was cancelled.");
+	verdict_set(&v, ZONE_BLACK, "script:time",
+	    "The script ran past the time limit of %d s.", SCRIPT_MS / 1000);
+	verdict_remedy(&v, "Do less in one script, or simplify its patterns.");
+	return action_refuse(&v);
+}
+
+/* Returns 1, with the reason in the verdict, if it stopped short of an act. */
+static int
+script_run(const struct script *s, bool may_act, struct verdict *v)
+{
+	static char result[ACT_ANSWER_MAX];
+	int64_t deadline = action.deadline;
+	struct span outcome, how;
+
+	action.deadline = MINIMUM(deadline, loop_now() + OVERDUE_MS);
+	outcome = scan_get(
+	    browser_call(s->session, "Runtime.callFunctionOn",
+		CALL "[{'value':'run'},{'value':%s},{'value':%s},{'value':%b}]",
+		s->entry, s->tree, call_text(&action.call, ARG_ARGS), may_act),
+	    "result.value");
+	action.deadline = deadline;
+	if ((how = scan_get(outcome, "verdict")).len == 0)
+		return script_abandon(s, may_act);
+	if (SCAN(outcome, "reply", result) == 0)
+		return script_release_result(s, result);
+	*v = (struct verdict){ scan_is(how, "act") ? ZONE_RED : ZONE_BLACK };
+	SCAN(outcome, "rule", v->rule);
+	SCAN(outcome, "message", v->message);
+	SCAN(outcome, "remedy", v->remedy);
+	if (v->zone == ZONE_RED) {
+		SCAN(outcome, "target", action.target);
+		return 1;
+	}
+	/* What it meant to put into the field stays out of the log. */
+	if (STREQ(v->rule, "script:sensitive")) {
+		call_set(&action.call, ARG_SCRIPT, REDACTED);
+		call_set(&action.call, ARG_ARGS, NULL);
+	}
+	return scan_is(how, "failed") ? action_fail(v->rule, "%s", v->message) :
+					action_refuse(v);
+}
+
+static int
+script_judge(struct script *s)
+{
+	struct target *tab;
+	struct verdict v;
+	int rv;
+
+	if (script_enter(s) == -1 || script_admit_document(s) == -1 ||
+	    (action.verdict.zone > ZONE_GREEN && action_begin() == -1))
+		return -1;
+	if ((rv = script_run(s, false, &v)) != 1)
+		return rv;
+	if (script_permit(s, SCRIPTS_ACT) == -1)
+		return -1;
+	action.verdict = v;
+	if (action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
+		return -1;
+	tab->touched = true;
+	grant_open(tab, s->origin, false, false);
+	return script_run(s, true, &v) == 0 ? 0 : -1;
+}
+
+int
+script_perform(struct buf *b, const char *tab)
+{
+	const char *rule, *remedy;
+	struct script s;
+	struct verdict v;
+	struct msg *m;
+	int rv = -1;
+
+	s.session = buf_get_str(b);
+	s.frame = buf_get_str(b);
+	if (buf_end(b) == -1 || child_start(ROLE_PARSE) == -1)
+		return -1;
+	chan_send(session.child[ROLE_PARSE], M_SCRIPT, -1, "s",
+	    call_text(&action.call, ARG_SCRIPT));
+	if ((m = child_wait(ROLE_PARSE, loop_now() + SCRIPT_MS)) == NULL)
+		return -1;
+	if (m->type != M_PARSED ||
+	    msg_unpack(m, "sss", &rule, &s.tree, &remedy) == -1) {
+		session_end("The session's parse child broke the protocol.");
+	} else if (*rule != '\0') {
+		verdict_set(&v, ZONE_BLACK, rule, "%s", s.tree);
+		verdict_remedy(&v, "%s", remedy);
+		action_refuse(&v);
+	} else {
+		rv = script_judge(&s);
+	}
+	msg_free(m);
+	return rv;
+}
