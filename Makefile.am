@@ -30,6 +30,7 @@ libbridle_a_SOURCES = \
 	guards/host.h guards/input.c guards/input.h guards/key.c guards/key.h \
 	guards/redact.c guards/redact.h guards/url.c guards/url.h \
 	guards/verdict.c guards/verdict.h \
+	$(SCRIPT_PARSER) common/shortest.c common/shortest.h \
 	policy/egress.c policy/egress.h policy/file.c policy/file.h \
 	policy/keyword.c policy/lexicon.c policy/lexicon.h policy/pattern.c \
 	policy/pattern.h policy/phrase.c policy/phrase.h policy/policy.c \
@@ -38,7 +39,8 @@ libbridle_a_SOURCES = \
 	monitor/session/scan.h \
 	cdp/csv.c cdp/csv.h client/term.c client/term.h unpriv/dns/hosts.c \
 	unpriv/dns/hosts.h unpriv/jail.c unpriv/jail.h
-nodist_libbridle_a_SOURCES = lexicon_text.c gate_script.c page_script.c
+nodist_libbridle_a_SOURCES = lexicon_text.c gate_script.c page_script.c \
+	interpreter_script.c script_list.c
 
 BASE = libbridle.a $(BSD_LIBS)
 JAILED = $(BASE) $(SECCOMP_LIBS) $(CAP_LIBS)
@@ -54,13 +56,14 @@ bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
 	monitor/session/monitor.h monitor/session/record.c \
 	monitor/session/relay.c monitor/session/request.c \
 	monitor/session/resolve.c monitor/session/serve.c \
+	monitor/session/script.c \
 	monitor/session/target.c monitor/session/tunnel.c
 bridle_monitor_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
 
 bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/download.c cdp/driver.c \
 	cdp/driver.h cdp/emulate.c cdp/frame.c cdp/interact.c cdp/journal.c \
 	cdp/link.c cdp/observe.c cdp/pager.c cdp/picture.c cdp/probe.c \
-	cdp/settle.c cdp/snapshot.c cdp/tab.c
+	cdp/evaluate.c cdp/settle.c cdp/snapshot.c cdp/tab.c
 bridle_driver_LDADD = $(JAILED) $(JANSSON_LIBS) $(SODIUM_LIBS)
 
 bridle_parse_SOURCES = unpriv/parse/parse.c
@@ -80,7 +83,7 @@ SHARED_JS = cdp/page/dom.js cdp/page/role.js cdp/page/name.js \
 GATE_JS = $(SHARED_JS) cdp/page/set.js cdp/page/gate.js
 PAGE_JS = $(SHARED_JS) cdp/page/refs.js cdp/page/sight.js cdp/page/snapshot.js \
 	cdp/page/find.js cdp/page/aim.js cdp/page/watch.js cdp/page/extract.js \
-	cdp/page/article.js cdp/page/wcag.js cdp/page/page.js
+	cdp/page/article.js cdp/page/wcag.js cdp/page/page.js cdp/page/lend.js
 EMBED = $(AM_V_GEN)cd $(srcdir) && $(SHELL) contrib/embed.sh
 
 lexicon_text.c: $(LEXICONS) contrib/embed.sh
@@ -90,15 +93,19 @@ gate_script.c: $(GATE_JS) contrib/embed.sh
 page_script.c: $(PAGE_JS) contrib/embed.sh
 	$(EMBED) -w page page_script $(PAGE_JS) >$(abs_builddir)/$@
 
+include $(srcdir)/guards/script/Makefile.inc
+
 .DELETE_ON_ERROR:
 
 CLEANFILES = $(nodist_libbridle_a_SOURCES) compile_flags.txt *.map regress/*.map regress/*/*.map
-EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) INSTALL LICENSE README.md \
+EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) $(SCRIPT_DIST) INSTALL LICENSE README.md \
 	bootstrap contrib docs regress/unit/unit.h
 
 # "make check" runs the unit tests; regress/run runs all there are.
 TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
-	regress/unit/test_robots regress/unit/test_scan regress/unit/test_url
+	regress/unit/test_robots regress/unit/test_scan \
+	regress/unit/test_script regress/unit/test_shortest \
+	regress/unit/test_url
 CONFORMANCE = regress/conformance/robots regress/conformance/urls
 check_PROGRAMS = $(TESTS) $(CONFORMANCE)
 

@@ -29,6 +29,7 @@ static const struct {
 	[TOOL_TAB_LIST] = { tool_tab_list, PAGE | NOWHERE },
 	[TOOL_TAB_SWITCH] = { tool_tab_switch, PAGE },
 	[TOOL_TAB_CLOSE] = { tool_tab_close, PAGE },
+	[TOOL_EVALUATE_SCRIPT] = { tool_evaluate, PAGE | AWAKE },
 	[TOOL_CHECK_ACCESSIBILITY] = { tool_check, PAGE | AWAKE },
 	[TOOL_CONSOLE_MESSAGES] = { tool_console, PAGE },
 	[TOOL_NETWORK_REQUESTS] = { tool_network, PAGE },

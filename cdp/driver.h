@@ -166,6 +166,9 @@ int tool_check(void);
 int tool_wait(void);
 int tool_scroll(void);
 
+/* evaluate.c */
+int tool_evaluate(void);
+
 /* picture.c */
 int tool_screenshot(void);
 

@@ -77,6 +77,7 @@ help_type(enum arg arg)
 		[KIND_NUMBER] = "number",
 		[KIND_MS] = "number",
 		[KIND_LIST] = "list",
+		[KIND_JSON] = "JSON",
 		[KIND_OBJECTS] = "objects" };
 
 	return types[args[arg].kind] != NULL ? types[args[arg].kind] : "text";

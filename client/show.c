@@ -6,7 +6,7 @@
 
 #define IN_HEADLINE                                                        \
 	"success tool zone rule error message howToRun element chose url " \
-	"title text data cursor"
+	"title text data result cursor"
 
 static void
 show_event(FILE *f, json_t *event)
@@ -70,7 +70,8 @@ show_data(json_t *data)
 static void
 show_success(json_t *head)
 {
-	FILE *f = jsonx_get(head, "data") != NULL ? stderr : stdout;
+	json_t *result = jsonx_get(head, "result");
+	FILE *f = result || jsonx_get(head, "data") ? stderr : stdout;
 	const char *element = jsonx_str(head, "element"),
 		   *title = jsonx_str(head, "title");
 
@@ -82,6 +83,10 @@ show_success(json_t *head)
 	show_members(f, head);
 	if (jsonx_get(head, "data") != NULL)
 		show_data(jsonx_get(head, "data"));
+	if (json_is_string(result))
+		show_data(result);
+	else if (result != NULL)
+		term_json(stdout, "", result);
 	if (jsonx_get(head, "text") != NULL)
 		term_text(stdout, jsonx_str(head, "text"));
 	if (jsonx_get(head, "cursor") != NULL)

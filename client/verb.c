@@ -9,6 +9,7 @@ static const struct {
 	enum tool tool;
 } aliases[] = {
 	{ "back", TOOL_GO_BACK },
+	{ "evaluate", TOOL_EVALUATE_SCRIPT },
 	{ "forward", TOOL_GO_FORWARD },
 	{ "press", TOOL_PRESS_KEY },
 	{ "select", TOOL_SELECT_OPTION },
@@ -67,12 +68,13 @@ static void
 verb_set(
     json_t *arguments, const char *name, enum arg_kind kind, const char *text)
 {
-	json_t *value = kind == KIND_OBJECTS ? jsonx_parse(text, strlen(text)) :
-					       json_string(text);
+	bool json = kind == KIND_OBJECTS || kind == KIND_JSON;
+	json_t *value =
+	    json ? jsonx_parse(text, strlen(text)) : json_string(text);
 
 	if (value == NULL)
 		fatal(EXIT_USAGE, "the value of %s is not %s", name,
-		    kind == KIND_OBJECTS ? "JSON" : "UTF-8");
+		    json ? "JSON" : "UTF-8");
 	if (kind != KIND_LIST) {
 		json_object_set_new(arguments, name, value);
 		return;

@@ -23,6 +23,8 @@ enum command {
 	CMD_MARKUP,
 	CMD_FRAME_OWNER,
 	CMD_LISTENERS,
+	CMD_GLOBALS,
+	CMD_LEXICALS,
 	CMD_SCREENSHOT,
 	CMD_SCREENSHOT_CLIP,
 	CMD_STOP_SCRIPT,
@@ -43,6 +45,7 @@ enum command {
  *			nothing
  *	ACT_HISTORY	the id of an entry
  *	ACT_DOWNLOAD	the id of a download
+ *	ACT_SCRIPT	the session and id of the frame to run it in
  *	ACT_INPUT	the id and name of a download to upload, or "" twice;
  *			a target; for a drag, a second target
  *
@@ -60,6 +63,7 @@ enum act {
 	ACT_CLOSE,
 	ACT_DIALOG,
 	ACT_DOWNLOAD,
+	ACT_SCRIPT,
 	ACT_INPUT,
 	ACT_COUNT
 };

@@ -2,6 +2,7 @@
 
 #include "common/jsonx.h"
 #include "common/log.h"
+#include "common/shortest.h"
 #include "common/text.h"
 
 /* The code unit that s starts with as \uXXXX, or -1. */
@@ -94,7 +95,8 @@ jsonx_text(const char *text)
 void
 jsonx_dump(struct buf *out, const json_t *value)
 {
-	char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+	char *text =
+	    shortest_reals(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY));
 	const char *s = text == NULL ? "null" : text, *run;
 	uint32_t c;
 

@@ -33,6 +33,7 @@ enum { FD_BROWSER_SELF = 4 };
 
 /* Caps on a message's body. */
 #define MSG_SMALL (64 * KIB)
+#define MSG_PARSE (2 * MIB)
 #define MSG_RULES (16 * MIB)
 #define MSG_LARGE (160 * MIB) /* the largest upload, in base64 */
 
@@ -91,7 +92,8 @@ enum msg_type {
 
 	/* a monitor, with the parse child */
 	M_URL,    /* text */
-	M_PARSED, /* rule or "", the URL or why it is refused, remedy */
+	M_SCRIPT, /* text */
+	M_PARSED, /* rule or "", the URL or tree or why not, remedy */
 
 	/* a monitor, with the dns child */
 	M_RESOLVE,  /* id, how many name servers there are, name */

@@ -35,6 +35,7 @@ enum arg_kind {
 	KIND_NUMBER,
 	KIND_MS,
 	KIND_LIST,
+	KIND_JSON,   /* any value, as JSON text */
 	KIND_DATA,   /* a list of files in base64 */
 	KIND_OBJECTS /* taken apart in the front */
 };

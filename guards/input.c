@@ -56,6 +56,7 @@ input_arg(const struct call *c, enum arg arg, struct verdict *v)
 	case KIND_KEY:
 		return key_parse(&key, s, v);
 	case KIND_TEXT:
+	case KIND_JSON:
 	case KIND_LIST:
 		if (strlen(s) > INPUT_TEXT_MAX)
 			return input_limit(

@@ -28,6 +28,8 @@ script-scripts:
 FUZZ_SECONDS = 600
 fuzz-script: script_list.c
 	$(MKDIR_P) fuzz/script
+	$(AWK) -v RS= '{ f = "fuzz/script/seed" NR; print >f; close(f) }' \
+	    $(srcdir)/regress/e2e/scripts/reading.txt
 	cd $(srcdir) && clang -g -O1 -fsanitize=fuzzer,address,undefined \
 	    -fno-sanitize-recover=all $(DEFS) -I. -I$(abs_builddir) \
 	    $(BSD_CFLAGS) -o $(abs_builddir)/fuzz/fuzz-script \

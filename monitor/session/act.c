@@ -8,7 +8,7 @@
 
 #define FOR(tool) (1ULL << TOOL_##tool)
 
-static char answer[2 * LINE_SIZE];
+static char answer[ACT_ANSWER_MAX];
 static int answer_fd;
 
 /* What the driver is told if the act succeeds. */
@@ -185,6 +185,7 @@ static const struct {
 	[ACT_CLOSE] = { FOR(TAB_CLOSE), act_tab },
 	[ACT_DIALOG] = { FOR(HANDLE_DIALOG), act_dialog },
 	[ACT_DOWNLOAD] = { FOR(READ_DOWNLOAD), act_download },
+	[ACT_SCRIPT] = { FOR(EVALUATE_SCRIPT), script_perform },
 	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) |
 		FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) |
 		FOR(UPLOAD_FILE),

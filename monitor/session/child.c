@@ -11,7 +11,7 @@ static struct child {
 	struct msg *answer;
 } children[ROLE_COUNT] = {
 	[ROLE_DRIVER] = { ROLE_DRIVER, "driver", 32 * MIB },
-	[ROLE_PARSE] = { ROLE_PARSE, "parse child", MSG_SMALL },
+	[ROLE_PARSE] = { ROLE_PARSE, "parse child", MSG_PARSE },
 	[ROLE_DNS] = { ROLE_DNS, "dns child", MSG_SMALL },
 	[ROLE_BROWSER] = { ROLE_BROWSER, "browser's launcher", KIB },
 };

@@ -58,6 +58,10 @@ static const struct {
 	[CMD_FRAME_OWNER] = { "DOM.getFrameOwner", OPEN, "'frameId':%s" },
 	[CMD_LISTENERS] = { "DOMDebugger.getEventListeners", OPEN,
 	    "'objectId':%s,'depth':-1,'pierce':%b" },
+	[CMD_GLOBALS] = { "Runtime.evaluate", OPEN,
+	    "'expression':'{ let s = ``; for (const k in this) s += ` ${k}`; s "
+	    "}','silent':true" },
+	[CMD_LEXICALS] = { "Runtime.globalLexicalScopeNames", OPEN, "" },
 	[CMD_SCREENSHOT] = { "Page.captureScreenshot", OPEN,
 	    "'format':%s,'optimizeForSpeed':true" },
 	[CMD_SCREENSHOT_CLIP] = { "Page.captureScreenshot", OPEN,

@@ -22,6 +22,8 @@
 #define ID_SIZE   64 /* any of Chromium's ids, with its NUL */
 #define LINE_SIZE 1024
 
+#define ACT_ANSWER_MAX (2 * MIB) /* holds a script's result */
+
 struct session {
 	struct principal principal;
 	struct policy *policy;
@@ -179,6 +181,9 @@ int gate_expect(const char *answer);
 
 /* input.c */
 int input_perform(struct buf *b);
+
+/* script.c */
+int script_perform(struct buf *b, const char *tab);
 
 /* gesture.c */
 int gesture_click(const struct element *e);

@@ -23,7 +23,7 @@ request_blame(const struct target *tab, const struct verdict *v)
 	    !STREQ(tab->id, action.tab))
 		return;
 	if (!action.navigating) {
-		if (tools[action.call.tool].zone == ZONE_GREEN)
+		if (action.verdict.zone == ZONE_GREEN)
 			return;
 		snprintf(mine.message, sizeof(mine.message),
 		    "The %s ran, but its request did not. %.900s",

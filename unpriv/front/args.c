@@ -159,6 +159,11 @@ args_value(struct job *job, const struct param *p, enum arg arg, json_t *value,
 
 	if (args[arg].kind == KIND_OBJECTS)
 		return args_objects(job, arg, value, r);
+	if (args[arg].kind == KIND_JSON) {
+		job->call.arg[arg] =
+		    json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+		return 0;
+	}
 	if (job->call.arg[arg] != NULL ||
 	    (p->arg == ARG_TARGET &&
 		(job->call.arg[ARG_REF] || job->call.arg[ARG_TARGET])))

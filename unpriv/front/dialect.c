@@ -82,6 +82,8 @@ static const struct row playwright[] = {
 	{ "browser_emulate_media", NULL, NULL, TOOL_EMULATE,
 	    { { "colorScheme", ARG_COLOR_SCHEME }, { "reducedMotion", ARG_REDUCED_MOTION } },
 	    "Set the colour scheme or reduced motion." },
+	{ "browser_evaluate", NULL, NULL, TOOL_EVALUATE_SCRIPT,
+	    { { "function", ARG_SCRIPT }, TARGET } },
 	{ "browser_read_download", NULL, NULL, TOOL_READ_DOWNLOAD, { { "name", ARG_NAME } } },
 	{ NULL }
 };
@@ -98,6 +100,8 @@ static const struct row codebuddy[] = {
 	{ "browser", "action", "press_key pressKey", TOOL_PRESS_KEY, { { "key", ARG_KEY }, REF } },
 	{ "browser", "action", "screenshot", TOOL_SCREENSHOT, { REF } },
 	{ "browser", "action", "snapshot", TOOL_SNAPSHOT, { REF } },
+	{ "browser", "action", "evaluate", TOOL_EVALUATE_SCRIPT,
+	    { { "expression", ARG_SCRIPT }, REF } },
 	{ "browser", "action", "wait", TOOL_WAIT, { { "time", ARG_TIME }, { "text", ARG_TEXT } } },
 	{ "browser", "action", "tabNew tab_new", TOOL_TAB_NEW, { { "url", ARG_URL } } },
 	{ "browser", "action", "tabClose tab_close", TOOL_TAB_CLOSE, { { "value", ARG_TAB } } },

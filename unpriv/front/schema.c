@@ -53,6 +53,9 @@ schema_of_param(const struct param *p)
 		schema = json_pack("{ss so}", "type", "array", "items",
 		    schema_string(p->choices));
 		break;
+	case KIND_JSON:
+		schema = json_pack("{ss s{}}", "type", "array", "items");
+		break;
 	case KIND_OBJECTS:
 		schema = json_pack("{ss so}", "type", "array", "items",
 		    schema_object(p->choices));

@@ -1,8 +1,10 @@
-/* The parse child: an agent's URL in, its canonical form out. */
+/* The parse child: an agent's URL or script in, a canonical form out. */
 #include "common/includes.h"
 
 #include "common/log.h"
+#include "common/loop.h"
 #include "guards/dest.h"
+#include "guards/script/script.h"
 #include "guards/url.h"
 #include "unpriv/jail.h"
 
@@ -22,20 +24,44 @@ parse_url(struct chan *monitor, const char *text)
 	buf_free(url);
 }
 
+static void
+parse_script(struct chan *monitor, const char *text)
+{
+	struct buf *tree = buf_new(SCRIPT_TREE_MAX);
+	struct verdict v;
+
+	if (script_translate(tree, text, &v) == 0)
+		chan_send(monitor, M_PARSED, -1, "sss", "", buf_data(tree), "");
+	else
+		chan_send(
+		    monitor, M_PARSED, -1, "sss", v.rule, v.message, v.remedy);
+	buf_free(tree);
+}
+
+static int
+on_monitor(void *monitor, struct msg *m)
+{
+	const char *text;
+
+	if (m == NULL)
+		exit(EXIT_DONE);
+	if (msg_unpack(m, "s", &text) == -1)
+		return -1;
+	if (m->type == M_SCRIPT)
+		parse_script(monitor, text);
+	else
+		parse_url(monitor, text);
+	return 0;
+}
+
 int
 main(void)
 {
 	struct chan *monitor;
-	const char *text;
-	struct msg *m;
 
 	log_init("bridle-parse");
-	monitor = jail_enter(ROLE_PARSE, MSG_SMALL, CHAN_NO_FDS);
-	while ((m = chan_await(monitor, M_URL, -1)) != NULL) {
-		if (msg_unpack(m, "s", &text) == -1)
-			return EXIT_FAILED;
-		parse_url(monitor, text);
-		msg_free(m);
-	}
-	return EXIT_DONE;
+	monitor = jail_enter(ROLE_PARSE, MSG_PARSE, CHAN_NO_FDS);
+	loop_peer(monitor, on_monitor, monitor);
+	for (;;)
+		loop_once(NEVER);
 }

@@ -3,6 +3,8 @@
  * ever meets one of the page's objects bare, and the page meets none of the script's.
  */
 
+const PASSED_BARE = ["Node", "Event", "XPathResult", "Uint8Array"];
+
 /** @type {WeakMap<object, Node>} For each node of a mirror, the one that it stands for. */
 const mirrored = new WeakMap();
 
@@ -48,18 +50,20 @@ function fromHost(value) {
  * @returns {any}
  */
 function toHost(value, depth = 0) {
+	if (typeof value === "string" && (run.given += value.length) > HEAP_MAX / 4)
+		refuse("the script", "memory");
 	if (isPrimitive(value))
 		return value;
 	if (typeof value === "function")
 		return whileAlive((...args) => toHost(value(...args.map(fromHost))));
 	const raw = backings.get(value)?.raw;
 	if (raw !== undefined)
-		return ["Node", "Event", "XPathResult"].some((owner) => isA(raw, owner)) ? raw : value;
+		return PASSED_BARE.some((owner) => isA(raw, owner)) ? raw : value;
 	if (depth < 3 && Array.isArray(value))
 		return weighed(value).map((item) => toHost(item, depth + 1));
 	if (depth < 3 && isPlainObject(value))
 		return mapValues(value, (item) => toHost(item, depth + 1));
-	return `${value}`;
+	return toHost(`${value}`);
 }
 
 /**

@@ -155,8 +155,8 @@ function builtinFacade(raw, guard, key = raw) {
  */
 function staticFacade(holder, key, path, guard) {
 	const raw = holder[key];
-	if (isPrimitive(raw) || run.facades.has(raw))
-		return isPrimitive(raw) ? raw : run.facades.get(raw);
+	if (isPrimitive(raw) || Array.isArray(raw) || run.facades.has(raw))
+		return fromHost(raw);
 	/** @type {Backing} */
 	const backing = { raw, isHost: false, get: (name) => builtinMember(raw, path, name) };
 	if (typeof raw === "function") {

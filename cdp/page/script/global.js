@@ -21,7 +21,7 @@ function interfaceFacade(raw, guard) {
 	return run.facades.get(raw) ?? makeFacade({
 		raw,
 		isHost: false,
-		get: (key) => builtinMember(raw, "", key),
+		get: (key) => builtinMember(raw, raw.name, key),
 		call: () => refuse(`calling ${raw.name}`, "unlisted"),
 		construct: guard === undefined ? undefined : (args) => hostFacade(build(args)),
 	});
@@ -118,7 +118,7 @@ function startTimer(kind, [callback, delay, ...rest]) {
 		(kind === "setInterval" ? setInterval : setTimeout)(fire, Number(delay));
 	const key = framed ? -id : id;
 	timers.set(key, () => (framed ? cancelAnimationFrame : clearTimeout)(id));
-	checkLength(timers.size, 10000);
+	checkLength(timers.size, PENDING_MAX);
 	return id;
 }
 
@@ -133,12 +133,38 @@ function stopTimer(kind, id) {
 	run.timers.delete(key);
 }
 
+/* What a script may wait for.  None of these tells what a person types or points at. */
+const AWAITED_EVENTS = new RegExp("^(load|error|DOMContentLoaded|readystatechange|loadedmetadata|" +
+	"scroll|scrollend|resize|transitionend|animationend)$");
+
+/** @type {WeakMap<Function, (event: Event) => void>} What stands in for each callback. */
+const listeners = new WeakMap();
+
+/**
+ * A listener is not given its event's methods, so it cannot cancel one.
+ * @param {EventTarget} target
+ * @param {boolean} adding
+ * @param {any[]} args
+ */
+function listen(target, adding, [kind, callback, options]) {
+	const type = `${kind}`, { addEventListener, removeEventListener } = EventTarget.prototype;
+	if (!AWAITED_EVENTS.test(type))
+		refuse(`a listener for "${type}"`, "input");
+	const listener = listeners.get(callback) ?? toHost(laterCallback(callback));
+	const remove = () => removeEventListener.call(target, type, listener);
+	listeners.set(callback, listener);
+	if (!adding)
+		return remove();
+	checkLength(run.cleanups.push(remove), PENDING_MAX);
+	return addEventListener.call(target, type, listener, { once: Boolean(options?.once) });
+}
+
 /** @type {Record<string, (raw: any, args: any[]) => object>} */
 const CONSTRUCTORS = {
 	formData: (_, [form]) => maskedFormData(toHost(form)),
 	observer(Observer, [callback, options]) {
 		const observer = new Observer(toHost(laterCallback(callback)), toHost(options));
-		run.cleanups.push(() => observer.disconnect());
+		checkLength(run.cleanups.push(() => observer.disconnect()), PENDING_MAX);
 		return observer;
 	},
 };

@@ -54,6 +54,9 @@ const judgesOf = (el) => Reflect.get(viewOf(documentOf(el)) ?? window, LENT);
 function isSecret(el) {
 	if (!is(el, "input, textarea, [contenteditable]") || isScratch(el))
 		return false;
+	/* A page may carry a password over in a hidden field.  A form's token opens nothing here. */
+	if (is(el, "input[type=hidden i]"))
+		return !is(el, "[name*=token i]") && isSensitive(el);
 	const kind = judgesOf(el)?.kindOf(el);
 	if (kind !== undefined && el instanceof HTMLElement && isConnected(el))
 		return kind === "sensitive";

@@ -80,6 +80,10 @@ const READ_GUARDS = {
 		const text = use();
 		return text !== "" && selectsSecret(self) ? MASK : text;
 	},
+	equal: (self, [other]) => Node.prototype.isEqualNode.call(withoutSecrets(self),
+		isA(toHost(other), "Node") ? withoutSecrets(toHost(other)) : null),
+	/* The real one passes for undefined, which no facade can. */
+	all: (self) => Document.prototype.getElementsByTagName.call(self, "*"),
 	copy: (self, [deep]) => maskedCopy(self, Boolean(deep)),
 	query(self, args, use, { name }) {
 		const selector = `${args[0]}`;
@@ -110,6 +114,7 @@ const READ_GUARDS = {
 		noteScroll(self);
 		use();
 	},
+	listen: (self, args, _, { name }) => listen(self, name === "addEventListener", args),
 	timer: (_, args, __, { name }) => startTimer(name, args),
 	untimer: (_, [id], __, { name }) => stopTimer(name, id),
 };

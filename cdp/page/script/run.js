@@ -9,6 +9,7 @@ const SCRIPT_MS = 5000;
 const STRING_MAX = 32e6;
 const ARRAY_MAX = 4e6;
 const HEAP_MAX = 512 * 2 ** 20;
+const PENDING_MAX = 10000;
 
 /* How much work is done between looks at the clock. */
 const FUEL = 200;
@@ -58,6 +59,8 @@ class Run {
 		this.cleanups = [];
 		/** @type {Map<Element, ScrollToOptions>} Where the panes were before it scrolled. */
 		this.scrolled = new Map();
+		/** Characters given to the DOM, whose memory the heap's size does not show. */
+		this.given = 0;
 		this.logged = 0;
 		this.acted = false;
 	}
