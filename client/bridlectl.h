@@ -3,14 +3,36 @@
 #define BRIDLECTL_H
 
 #include "client/term.h"
+#include "common/chan.h"
 #include "common/log.h"
 
 extern bool as_json;
 
-/* bridlectl.c */
-char *data_directory(void);
+/* A running bridled. */
+struct instance {
+	struct chan *chan; /* NULL ends a list */
+	json_t *status;
+};
 
-/* trail.c: each takes the words after its own, and returns an exit status. */
+/* bridlectl-ask.c */
+char *data_directory(void);
+bool ask_is_service(void);
+struct instance *ask_find(void);
+struct instance *ask_all(void);
+int ask(const struct instance *in, int fd, const char *verb, const char *first,
+    const char *second, const char **answer);
+
+/* Commands take the words after their own, and return an exit status. */
+
+/* bridlectl-order.c */
+int order_status(char **argv);
+int order_sessions(char **argv);
+int order_pending(char **argv);
+int order_approve(char **argv);
+int order_deny(char **argv);
+int order_export(char **argv);
+
+/* trail.c */
 int trail_show(char **argv);
 int trail_tail(char **argv);
 int trail_verify(char **argv);

@@ -14,11 +14,12 @@
 #define AUDIT_VERSION 1
 #define AUDIT_GLOB \
 	"tool-invocations-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
-#define AUDIT_HEAD  "[\n"
-#define AUDIT_START "{\"version\":"
-#define AUDIT_HASH  ",\"hash\":\""
-#define AUDIT_TAIL  "\n]\n"
-#define AUDIT_HEX   64
+#define AUDIT_PICTURES "screenshots"
+#define AUDIT_HEAD     "[\n"
+#define AUDIT_START    "{\"version\":"
+#define AUDIT_HASH     ",\"hash\":\""
+#define AUDIT_TAIL     "\n]\n"
+#define AUDIT_HEX      64
 #define AUDIT_GENESIS \
 	"0000000000000000000000000000000000000000000000000000000000000000"
 #define AUDIT_LINE_MAX MIB

@@ -63,7 +63,8 @@ static const struct rule {
 	{ TRUSTED, "newfstatat" },
 	{ TRUSTED, "time" },
 
-	/* The audit log, and channels between fronts and monitors. */
+	/* The audit log, the store, and channels between fronts and monitors.
+	 */
 	{ HUB, "openat" },
 	{ HUB, "getdents64" },
 	{ HUB, "fcntl", IS(1, F_GETFL) },
@@ -75,6 +76,11 @@ static const struct rule {
 	{ HUB, "pwrite64" },
 	{ HUB, "ftruncate" },
 	{ HUB, "fsync" },
+	{ HUB, "mkdirat" },
+	{ HUB, "renameat" },
+	{ HUB, "renameat2" },
+	{ HUB, "unlinkat" },
+	{ HUB, "sysinfo" }, /* qsort(3) */
 	{ HUB, "socketpair", IS(0, AF_UNIX) },
 
 	/* Egress; netlink is how getifaddrs(3) learns our own addresses. */

@@ -7,6 +7,7 @@
 #define PATH_SYSTEM_CONF     SYSCONFDIR "/bridle/bridled.conf"
 #define PATH_SYSTEM_DATA     LOCALSTATEDIR "/lib/bridle"
 #define PATH_SYSTEM_SOCKET   RUNSTATEDIR "/bridle/agent.sock"
+#define PATH_TOKENS          "tokens"
 #define PATH_AGENT           "agent.sock"
 #define PATH_CONTROL         "control.sock"
 #define PATH_PRIVATE_CONTROL "control-%d.sock"

@@ -28,7 +28,14 @@ enum mode {
 enum { FD_PARENT = 3 };
 enum { FD_FRONT_AGENT = 4 };
 enum { FD_MONITOR_DAEMON = 4 };
-enum { FD_HUB_POLICY = 4, FD_HUB_CONTROL, FD_HUB_AUDIT };
+enum {
+	FD_HUB_POLICY = 4,
+	FD_HUB_CONTROL,
+	FD_HUB_AUDIT,
+	FD_HUB_KEYS,
+	FD_HUB_TOKENS,
+	FD_HUB_SHELVES /* and on: a directory for each shelf that has one */
+};
 enum { FD_BROWSER_SELF = 4 };
 
 /* Caps on a message's body. */
@@ -39,17 +46,18 @@ enum { FD_BROWSER_SELF = 4 };
 
 enum msg_type {
 	/* bridled, with the hub or a monitor */
-	M_START = 1, /* mode, pid, audit directory */
-	M_SPAWN,     /* role */
-	M_SPAWNED,   /* pid, or 0; the child's channel */
-	M_FRONT,     /* user, groups; a front's channel */
+	M_START = 1,   /* mode, pid, audit directory */
+	M_SPAWN,       /* role */
+	M_SPAWNED,     /* pid, or 0; the child's channel */
+	M_FRONT,       /* user, groups; a front's channel */
+	M_PERMISSIONS, /* in answer, errno; tool-permissions.json, open */
 
 	/* the policy loader or an operator, to the hub; the hub, to a monitor
 	 */
 	M_POLICY_FILE, /* which; the open file */
 	M_POLICY,      /* session, whole policy or "", extra lines */
-	M_STATUS,
-	M_ANSWER, /* exit status, text */
+	M_ORDER,       /* verb, the operator's name, two arguments */
+	M_ANSWER,      /* exit status, text */
 
 	/* the hub, with a front */
 	M_ATTACH,   /* session name, "" for one of the front's own */

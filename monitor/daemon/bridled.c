@@ -85,6 +85,11 @@ on_request(void *arg, struct msg *m)
 		p->watch = NULL;
 		return kill(p->pid, SIGKILL);
 	}
+	if (m->type == M_PERMISSIONS && p == hub) {
+		fd = place_permissions(&place);
+		chan_send(p->chan, M_PERMISSIONS, fd, "u", errno);
+		return 0;
+	}
 	if (m->type != M_SPAWN || msg_unpack(m, "u", &role) == -1 ||
 	    role >= ROLE_COUNT || !(p->may & 1U << role))
 		return -1;
@@ -189,11 +194,15 @@ on_agent(void *arg, int revents)
 static void
 hub_start(enum mode mode, const char *const *loader_argv)
 {
-	int fds[] = { -1, -1, place.operators, place.audit }, probe;
+	int fds[SPAWN_FDS] = { -1, -1, place.operators }, probe;
 	int ours = spawn_pair(&fds[0]), loader = spawn_pair(&fds[1]), status;
-	pid_t pid = spawn(ROLE_HUB, NULL, fds, nitems(fds)), trial;
+	pid_t pid, trial;
+	size_t i;
 
-	if (pid == -1)
+	for (i = 0; i < PLACE_DIRS; i++)
+		privilege_adopt(
+		    fds[FD_HUB_AUDIT - FD_PARENT + i] = place.dirs[i], true);
+	if ((pid = spawn(ROLE_HUB, NULL, fds, nitems(fds))) == -1)
 		exit(EXIT_FAILED);
 	hub = proc_add(ROLE_HUB, pid, NULL, ours);
 	chan_send(
@@ -251,7 +260,6 @@ serve(enum mode mode, bool foreground, const char *const *loader_argv)
 	spawn_init();
 	place_open(&place, mode);
 	privilege_init();
-	privilege_adopt(place.audit);
 	hub_start(mode, loader_argv);
 	privilege_cut();
 	loop_watch(signals, POLLIN, on_signal, &signals);

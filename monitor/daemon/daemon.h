@@ -4,14 +4,17 @@
 
 #include "common/proto.h"
 
+/* The hub's directories, from FD_HUB_AUDIT on. */
+#define PLACE_DIRS 6
+
 /* privilege.c */
 void privilege_init(void);
 void privilege_cut(void);
-void privilege_adopt(int dir);
+void privilege_adopt(int dir, bool top);
 int privilege_become(enum role role);
 
 /* spawn.c */
-#define SPAWN_FDS 4
+#define SPAWN_FDS (3 + PLACE_DIRS)
 void spawn_init(void);
 pid_t spawn(
     enum role role, const char *const *argv, const int *fds, size_t nfds);
@@ -21,10 +24,12 @@ int spawn_wait(pid_t pid);
 /* place.c */
 struct place {
 	char *audit_path;
-	int audit, run;
+	char *fallback; /* CBrowser's tool-permissions.json, or NULL */
+	int data, run, dirs[PLACE_DIRS];
 	int agents, operators; /* listening sockets, or -1 */
 };
 void place_open(struct place *p, enum mode mode);
+int place_permissions(const struct place *p);
 void place_close(const struct place *p);
 
 #endif

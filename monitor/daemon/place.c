@@ -9,6 +9,10 @@
 #include "common/paths.h"
 #include "monitor/daemon/daemon.h"
 
+#define PERMISSIONS "tool-permissions.json"
+
+static const char *const dirs[PLACE_DIRS] = { "audit", "keys", PATH_TOKENS,
+	"personas", "campaigns", "sessions" };
 static const char *agent_name = PATH_AGENT, *control_name = PATH_CONTROL;
 
 static int
@@ -62,7 +66,9 @@ void
 place_open(struct place *p, enum mode mode)
 {
 	bool system = mode == MODE_SERVICE && geteuid() == 0;
-	const char *data = paths_data(system), *run, *socket = NULL;
+	const char *data = paths_data(system), *run, *socket = NULL,
+		   *home = paths_env("HOME");
+	size_t i;
 
 	if (mode == MODE_SERVICE &&
 	    (socket = paths_env("BRIDLE_SOCKET")) == NULL && system)
@@ -72,7 +78,11 @@ place_open(struct place *p, enum mode mode)
 		agent_name = basename(xstrdup(socket));
 	umask(022);
 	p->audit_path = xasprintf("%s/audit", data);
-	p->audit = place_dir(p->audit_path, 0700);
+	p->data = place_dir(data, 0700);
+	for (i = 0; i < PLACE_DIRS; i++)
+		p->dirs[i] = place_dir(xasprintf("%s/%s", data, dirs[i]), 0700);
+	if (mode != MODE_SERVICE && home != NULL)
+		p->fallback = xasprintf("%s/.cbrowser/" PERMISSIONS, home);
 	p->run = place_dir(run, socket ? 0755 : 0700);
 	p->agents = -1;
 	if (mode == MODE_PRIVATE) {
@@ -83,6 +93,18 @@ place_open(struct place *p, enum mode mode)
 		    place_listen(p->run, agent_name, system ? 0666 : 0600);
 	}
 	p->operators = place_listen(p->run, control_name, 0600);
+}
+
+int
+place_permissions(const struct place *p)
+{
+	int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
+	int fd = openat(p->data, PERMISSIONS, flags);
+
+	if (fd == -1 && errno == ENOENT && p->fallback != NULL &&
+	    (fd = open(p->fallback, flags)) == -1 && errno == ENOTDIR)
+		errno = ENOENT;
+	return fd;
 }
 
 void

@@ -96,21 +96,24 @@ privilege_cut(void)
 	cap_free(caps);
 }
 
-/* Hands root's files in a directory to the hub, as after restoring a backup. */
+/*
+ * Hands root's files in a directory to the hub, as after restoring a backup.
+ * What is the hub's already is not searched: it may hold a year of pictures.
+ */
 void
-privilege_adopt(int dir)
+privilege_adopt(int dir, bool top)
 {
 	const struct dirent *e;
 	struct stat st;
 	DIR *d;
 	int fd;
 
-	if (!root || fstat(dir, &st) == -1)
+	if (!root || fstat(dir, &st) == -1 || (st.st_uid != 0 && !top))
 		return;
 	if (st.st_uid == 0 && (S_ISDIR(st.st_mode) || st.st_nlink == 1) &&
 	    fchown(dir, trusted.uid, trusted.gid) == -1)
 		fatal(EXIT_FAILED,
-		    "cannot give the audit log to uid %u: %m; run Bridle as an "
+		    "cannot give the data to uid %u: %m; run Bridle as an "
 		    "ordinary user",
 		    trusted.uid);
 	if (!S_ISDIR(st.st_mode) ||
@@ -122,7 +125,7 @@ privilege_adopt(int dir)
 		    openat(dir, e->d_name,
 			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 		if (fd != -1) {
-			privilege_adopt(fd);
+			privilege_adopt(fd, false);
 			close(fd);
 		}
 	}

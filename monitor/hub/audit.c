@@ -13,6 +13,7 @@
 #include "common/auditfmt.h"
 #include "common/log.h"
 #include "common/text.h"
+#include "guards/redact.h"
 #include "monitor/hub/audit.h"
 
 #define TAIL_LEN (sizeof(AUDIT_TAIL) - 1)
@@ -245,4 +246,41 @@ audit_append(
 	rv = audit_locked(session, principal, members, sync);
 	flock(audit_dir, LOCK_UN);
 	return rv == 0 ? NULL : audit_error;
+}
+
+static void
+audit_text(struct buf *b, const char *name, const char *text)
+{
+	char *clean = text == NULL ? NULL : redact_for_log(text);
+
+	text_json(b, ",%s:%s", name, clean);
+	free(clean);
+}
+
+const char *
+audit_note(const struct note *n, const char *fmt, ...)
+{
+	char *by = n->by == NULL ? NULL : xasprintf("operator:%s", n->by);
+	struct buf *b = buf_new(SIZE_MAX);
+	const char *error;
+	va_list ap;
+
+	text_json(b, "'requestId':null,'tool':%s,'parameters':", n->tool);
+	va_start(ap, fmt);
+	text_vjson(b, fmt, ap);
+	va_end(ap);
+	text_json(b,
+	    ",'zone':%s,'result':%s,'duration':0,'error':%s,"
+	    "'actionsTriggered':[],'address':null",
+	    n->rule ? "red" : "green", n->error ? "failure" : "success",
+	    n->error);
+	audit_text(b, "url", n->url);
+	audit_text(b, "target", n->target);
+	text_json(
+	    b, ",'rule':%s,'verifiedBy':%s,'screenshots':null", n->rule, by);
+	error = audit_append(n->session, n->principal ? n->principal : by,
+	    buf_data(b), n->error == NULL);
+	buf_free(b);
+	free(by);
+	return error;
 }

@@ -8,4 +8,13 @@ int audit_init(int dir, const char *path);
 const char *audit_append(
     const char *session, const char *principal, const char *members, bool sync);
 
+/* A record of the hub's own: of a crash, or of what an operator did. */
+struct note {
+	const char *tool, *session, *principal, *by;
+	const char *error, *url, *target, *rule;
+};
+
+/* The format gives its parameters, as for text_json(). */
+const char *audit_note(const struct note *n, const char *fmt, ...);
+
 #endif

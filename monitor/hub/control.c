@@ -1,18 +1,15 @@
 /* The control socket.  Its mode is what keeps agents out. */
 #include "common/includes.h"
 
-#include "common/log.h"
-#include "common/text.h"
 #include "monitor/hub/hub.h"
 
-struct operator
-{
+struct desk {
 	struct chan *chan;
 	struct rules rules; /* on their way in */
 };
 
 static int
-control_file(struct operator* op, struct msg *m)
+control_file(struct desk *op, struct msg *m)
 {
 	uint32_t which;
 
@@ -24,7 +21,7 @@ control_file(struct operator* op, struct msg *m)
 }
 
 static int
-control_policy(struct operator* op, struct msg *m)
+control_policy(struct desk *op, struct msg *m)
 {
 	const char *session, *whole, *extra;
 
@@ -48,38 +45,9 @@ control_policy(struct operator* op, struct msg *m)
 }
 
 static int
-control_status(struct operator* op, struct msg *m)
-{
-	static const char *const modes[] = { "service", "personal", "private" };
-	const struct session *s;
-	const char *comma = "";
-	struct buf *b;
-
-	if (msg_unpack(m, "") == -1)
-		return -1;
-	b = buf_new(MSG_RULES);
-	text_json(b,
-	    "{'version':%s,'mode':%s,'pid':%d,'uptime':%d,'connections':%d,"
-	    "'sessions':[",
-	    PACKAGE_VERSION, modes[hub.mode], hub.pid,
-	    (int)((loop_now() - hub.started) / 1000), (int)hub.fronts);
-	TAILQ_FOREACH(s, &hub.sessions, entry) {
-		if (s->chan == NULL)
-			continue;
-		text_json(b, "%r{'id':%s,'name':%s,'principal':%s,'pid':%d}",
-		    comma, s->id, s->name, s->user, s->pid);
-		comma = ",";
-	}
-	buf_adds(b, "]}");
-	chan_send(op->chan, M_ANSWER, -1, "us", EXIT_DONE, buf_data(b));
-	buf_free(b);
-	return 0;
-}
-
-static int
 on_operator(void *arg, struct msg *m)
 {
-	struct operator* op = arg;
+	struct desk *op = arg;
 
 	if (m == NULL) {
 		rules_clear(&op->rules);
@@ -92,8 +60,8 @@ on_operator(void *arg, struct msg *m)
 		return control_file(op, m);
 	case M_POLICY:
 		return op->rules.whole == NULL ? control_policy(op, m) : -1;
-	case M_STATUS:
-		return control_status(op, m);
+	case M_ORDER:
+		return order_serve(op->chan, m, false);
 	default:
 		return -1;
 	}
@@ -102,7 +70,7 @@ on_operator(void *arg, struct msg *m)
 void
 control_add(int fd)
 {
-	struct operator* op = xcalloc(1, sizeof(*op));
+	struct desk *op = xcalloc(1, sizeof(*op));
 
 	rules_init(&op->rules);
 	op->chan = chan_new(fd, MSG_RULES, CHAN_FDS);

@@ -5,9 +5,6 @@
 #include "common/includes.h"
 
 #include "common/filter.h"
-#include "common/log.h"
-#include "common/text.h"
-#include "monitor/hub/audit.h"
 #include "monitor/hub/hub.h"
 
 /* How long a personal instance waits for the verb that started it. */
@@ -31,10 +28,11 @@ on_front(void *arg, struct msg *m)
 		hub.fronts--;
 		return 0;
 	}
+	if (m->type == M_STORE && chan_backlog(f->chan) == 0)
+		return store_serve(f->chan, m, f->user, SHELF_CAMPAIGNS);
 	if (quitting || m->type != M_ATTACH ||
 	    msg_unpack(m, "s", &name) == -1 || chan_backlog(f->chan) > 0 ||
-	    (*name != '\0' &&
-		!text_only(name, TEXT_ALNUM "._-", SESSION_NAME_MAX)))
+	    (*name != '\0' && !text_only(name, NAME_SET, SESSION_NAME_MAX)))
 		return -1;
 	sessions_attach(f, name);
 	return 0;
@@ -58,7 +56,7 @@ on_daemon(void *arg, struct msg *m)
 	f = xcalloc(1, sizeof(*f));
 	f->user = xstrdup(user);
 	f->groups = xstrdup(groups);
-	f->chan = chan_new(msg_take_fd(m), KIB, CHAN_NO_FDS);
+	f->chan = chan_new(msg_take_fd(m), 2 * MIB, CHAN_NO_FDS);
 	loop_peer(f->chan, on_front, f);
 	hub.fronts++;
 	served = true;

@@ -2,10 +2,16 @@
 #ifndef HUB_H
 #define HUB_H
 
+#include "common/log.h"
 #include "common/loop.h"
 #include "common/proto.h"
+#include "common/text.h"
+#include "monitor/hub/audit.h"
+#include "monitor/hub/disk.h"
 
 #define SESSION_NAME_MAX 64
+#define NAME_SET         TEXT_ALNUM "._-"
+#define STORE_MAX        (4 * MIB + KIB)
 
 /* A policy as the loader sent it. */
 struct rules {
@@ -17,6 +23,14 @@ struct rules {
 struct front {
 	struct chan *chan;
 	char *user, *groups;
+};
+
+/* A red action that waits for an operator.  The strings are in the body. */
+struct pending {
+	struct buf *body;
+	const char *id, *tool, *url, *target, *rule, *reason;
+	char *picture;
+	int64_t until;
 };
 
 struct session {
@@ -31,6 +45,9 @@ struct session {
 	pid_t pid;
 	char *obituary; /* how it crashed, until a caller has been told */
 	bool ended;     /* its monitor said that it was leaving */
+	char *picture;  /* the latest, in base64 */
+	int pictures;   /* how many there have been */
+	struct pending pending;
 };
 
 TAILQ_HEAD(sessions, session);
@@ -58,5 +75,27 @@ void sessions_quit(void);
 /* control.c */
 void control_add(int fd);
 void control_listen(void);
+
+/* order.c, pace.c, picture.c: -1 means that the peer broke the protocol. */
+int order_serve(struct chan *c, struct msg *m, bool console);
+int pace_serve(struct chan *c, struct msg *m);
+int picture_serve(struct session *s, struct msg *m);
+
+/* pending.c */
+int pending_serve(struct session *s, struct msg *m);
+bool pending_waits(const struct session *s);
+const char *pending_decide(struct session *s, bool approved, const char *by);
+void pending_clear(struct session *s);
+
+/* store.c */
+int store_serve(
+    struct chan *c, struct msg *m, const char *user, enum shelf last);
+const char *store_do(enum store_op op, enum shelf shelf, const char *user,
+    const char *name, const char *data, struct buf *out);
+
+/* seal.c */
+int seal_close(
+    struct buf *out, const char *user, const char *name, const char *text);
+int seal_open(struct buf *b, const char *user, const char *name);
 
 #endif

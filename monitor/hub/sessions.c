@@ -3,9 +3,6 @@
 
 #include <sodium.h>
 
-#include "common/log.h"
-#include "common/text.h"
-#include "monitor/hub/audit.h"
 #include "monitor/hub/hub.h"
 #include "policy/policy.h"
 
@@ -114,17 +111,8 @@ session_send_rules(const struct session *s)
 static void
 session_crashed(struct session *s, const char *why)
 {
-	struct buf *b = buf_new(MSG_SMALL);
-
-	text_json(b,
-	    "'requestId':null,'tool':'session','parameters':{},'zone':'green',"
-	    "'result':'failure',"
-	    "'duration':0,'error':%s,'actionsTriggered':[],'url':null,'address'"
-	    ":null,'target':null,'rule':null,"
-	    "'verifiedBy':null,'screenshots':null",
-	    why);
-	audit_append(s->id, s->user, buf_data(b), false);
-	buf_free(b);
+	audit_note(
+	    &(struct note){ "session", s->id, s->user, .error = why }, "{}");
 	free(s->obituary);
 	s->obituary = xstrdup(why);
 }
@@ -132,6 +120,9 @@ session_crashed(struct session *s, const char *why)
 static void
 session_ended(struct session *s)
 {
+	pending_clear(s);
+	free(s->picture);
+	s->picture = NULL;
 	if (!s->ended)
 		session_crashed(s, MONITOR_DIED);
 	if (s->obituary == NULL || (*s->name == '\0' && s->owner == NULL))
@@ -149,19 +140,31 @@ on_monitor(void *arg, struct msg *m)
 
 	if (m == NULL) {
 		session_ended(s);
-	} else if (m->type == M_RECORD &&
-	    msg_unpack(m, "us", &sync, &text) == 0) {
+		return 0;
+	}
+	switch (m->type) {
+	case M_RECORD:
+		if (msg_unpack(m, "us", &sync, &text) == -1)
+			return -1;
 		error = audit_append(s->id, s->user, text, sync);
 		chan_send(s->chan, M_RECORDED, -1, "s", error ? error : "");
-	} else if (m->type == M_ENDED && msg_unpack(m, "s", &text) == 0) {
-		s->ended = true;
-		if (*text != '\0')
+		return 0;
+	case M_PICTURE:
+		return picture_serve(s, m);
+	case M_PACE:
+		return pace_serve(s->chan, m);
+	case M_PENDING:
+		return pending_serve(s, m);
+	case M_STORE:
+		return store_serve(s->chan, m, s->user, SHELF_PERMISSIONS);
+	case M_ENDED:
+		if ((s->ended = msg_unpack(m, "s", &text) == 0) &&
+		    *text != '\0')
 			session_crashed(s, text);
 		return -1;
-	} else {
+	default:
 		return -1;
 	}
-	return 0;
 }
 
 static int
@@ -175,7 +178,7 @@ session_start(struct session *s, const struct front *f)
 	if ((m = chan_await(hub.daemon, M_SPAWNED, -1)) != NULL &&
 	    msg_unpack(m, "u", &pid) == 0 && m->fd != -1) {
 		s->pid = (pid_t)pid;
-		s->chan = chan_new(msg_take_fd(m), MIB, CHAN_NO_FDS);
+		s->chan = chan_new(msg_take_fd(m), 8 * MIB, CHAN_NO_FDS);
 	}
 	msg_free(m);
 	if (s->chan == NULL)

@@ -1,0 +1,139 @@
+/* Finding the running instances, and giving them orders. */
+#include "common/includes.h"
+
+#include <glob.h>
+#include <libgen.h>
+#include <pwd.h>
+
+#include "client/bridlectl.h"
+#include "common/chan.h"
+#include "common/paths.h"
+#include "common/proto.h"
+
+#define ANSWER_MS 10000
+
+static const char *
+service_socket(void)
+{
+	const char *socket = paths_env("BRIDLE_SOCKET");
+
+	if (socket == NULL && access(PATH_SYSTEM_SOCKET, F_OK) == 0)
+		return PATH_SYSTEM_SOCKET;
+	return socket;
+}
+
+bool
+ask_is_service(void)
+{
+	return service_socket() != NULL;
+}
+
+char *
+data_directory(void)
+{
+	return paths_data(access(PATH_SYSTEM_SOCKET, F_OK) == 0 ||
+	    (geteuid() == 0 && ask_is_service()));
+}
+
+static const char *
+run_directory(void)
+{
+	static char *run;
+
+	if (run == NULL)
+		run = ask_is_service() ? dirname(xstrdup(service_socket())) :
+					 xasprintf("%s/run", data_directory());
+	return run;
+}
+
+/* Whoever can open the control socket is trusted, with their name too. */
+static const char *
+operator_name(void)
+{
+	const struct passwd *pw = getpwuid(getuid());
+	const char *sudo = paths_env("SUDO_USER");
+
+	if (getuid() == 0 && sudo != NULL)
+		return sudo;
+	return pw != NULL ? pw->pw_name : "unknown";
+}
+
+/* Returns an exit status.  The answer lasts until the next order. */
+int
+ask(const struct instance *in, int fd, const char *verb, const char *first,
+    const char *second, const char **answer)
+{
+	static struct msg *m;
+	uint32_t status;
+
+	msg_free(m);
+	chan_send(in->chan, M_ORDER, fd, "ssss", verb, operator_name(), first,
+	    second);
+	if ((m = chan_await(in->chan, M_ANSWER, ANSWER_MS)) != NULL &&
+	    msg_unpack(m, "us", &status, answer) == 0)
+		return (int)status;
+	*answer = "bridled does not answer";
+	return EXIT_NO_SERVICE;
+}
+
+/* A socket that nobody listens on was left by a crash. */
+static bool
+ask_connect(struct instance *in, int dir, const char *name)
+{
+	struct sockaddr_un sun;
+	int fd = paths_socket(&sun, dir, name);
+	const char *text;
+
+	if (connect(fd, (struct sockaddr *)&sun, sizeof(sun)) == -1 &&
+	    errno == EACCES)
+		fatal(EXIT_REFUSED,
+		    "%s: %m; only the operator may use the control socket",
+		    name);
+	in->chan = chan_new(fd, MSG_RULES, CHAN_NO_FDS);
+	if (ask(in, -1, "status", "", "", &text) == EXIT_DONE &&
+	    (in->status = jsonx_parse(text, strlen(text))) != NULL)
+		return true;
+	chan_free(in->chan);
+	in->chan = NULL;
+	return false;
+}
+
+/* The service has one control socket; in personal mode each instance has. */
+struct instance *
+ask_find(void)
+{
+	static struct instance *all;
+	int here = open(".", O_PATH | O_CLOEXEC);
+	int run = open(run_directory(), O_PATH | O_CLOEXEC);
+	size_t i, n = 0;
+	glob_t g = { 0 };
+
+	signal(SIGPIPE, SIG_IGN);
+	if (fchdir(run) == 0)
+		glob("control*.sock", 0, NULL, &g);
+	else if (errno == EACCES)
+		fatal(EXIT_REFUSED, "%s: %m; it is the operator's",
+		    run_directory());
+	if (here != -1 && fchdir(here) == 0)
+		close(here);
+	free(all);
+	all = xcalloc(g.gl_pathc + 1, sizeof(*all));
+	for (i = 0; i < g.gl_pathc; i++)
+		n += ask_connect(&all[n], run, g.gl_pathv[i]);
+	globfree(&g);
+	close(run);
+	return all;
+}
+
+/* As ask_find(), but there is at least one. */
+struct instance *
+ask_all(void)
+{
+	struct instance *all = ask_find();
+
+	if (all->chan == NULL)
+		fatal(EXIT_NO_SERVICE,
+		    "nothing is running: no control socket in %s answers",
+		    run_directory());
+	return all;
+}
