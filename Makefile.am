@@ -34,7 +34,8 @@ libbridle_a_SOURCES = \
 	policy/egress.c policy/egress.h policy/file.c policy/file.h \
 	policy/keyword.c policy/lexicon.c policy/lexicon.h policy/pattern.c \
 	policy/pattern.h policy/phrase.c policy/phrase.h policy/policy.c \
-	policy/policy.h policy/zone.c policy/zone.h \
+	policy/policy.h policy/personal.c policy/personal.h policy/suspect.c \
+	policy/suspect.h policy/zone.c policy/zone.h \
 	monitor/hub/audit.c monitor/hub/audit.h monitor/session/scan.c \
 	monitor/session/scan.h \
 	cdp/csv.c cdp/csv.h client/term.c client/term.h unpriv/dns/hosts.c \
@@ -48,16 +49,22 @@ JAILED = $(BASE) $(SECCOMP_LIBS) $(CAP_LIBS)
 LDADD = $(JAILED) $(CMOCKA_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
 	$(SODIUM_LIBS)
 
-bridle_monitor_SOURCES = monitor/session/act.c monitor/session/browser.c \
-	monitor/session/child.c monitor/session/command.c \
+bridle_monitor_SOURCES = \
+	monitor/session/act.c monitor/session/action.c \
+	monitor/session/browser.c monitor/session/child.c \
+	monitor/session/command.c monitor/session/disclose.c \
 	monitor/session/files.c monitor/session/gate.c \
 	monitor/session/gesture.c monitor/session/grant.c \
-	monitor/session/input.c monitor/session/monitor.c \
-	monitor/session/monitor.h monitor/session/record.c \
+	monitor/session/input.c monitor/session/login.c \
+	monitor/session/monitor.c monitor/session/monitor.h \
+	monitor/session/pace.c monitor/session/permit.c \
+	monitor/session/picture.c monitor/session/record.c \
 	monitor/session/relay.c monitor/session/request.c \
-	monitor/session/resolve.c monitor/session/serve.c \
-	monitor/session/script.c \
-	monitor/session/target.c monitor/session/tunnel.c
+	monitor/session/resolve.c monitor/session/robots.c \
+	monitor/session/script.c monitor/session/secret.c \
+	monitor/session/serve.c monitor/session/state.c \
+	monitor/session/target.c monitor/session/tunnel.c \
+	monitor/session/verify.c
 bridle_monitor_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
 
 bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/download.c cdp/driver.c \
@@ -66,8 +73,9 @@ bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/download.c cdp/driver.c \
 	cdp/evaluate.c cdp/settle.c cdp/snapshot.c cdp/tab.c
 bridle_driver_LDADD = $(JAILED) $(JANSSON_LIBS) $(SODIUM_LIBS)
 
-bridle_parse_SOURCES = unpriv/parse/parse.c
-bridle_parse_LDADD = $(JAILED) $(IDN_LIBS)
+bridle_parse_SOURCES = unpriv/parse/crawl.c unpriv/parse/parse.c \
+	unpriv/parse/parse.h unpriv/parse/permissions.c
+bridle_parse_LDADD = $(JAILED) $(IDN_LIBS) $(JANSSON_LIBS) $(SODIUM_LIBS)
 
 bridle_dns_SOURCES = unpriv/dns/dns.c
 bridle_dns_LDADD = $(JAILED) $(CARES_LIBS)
@@ -77,13 +85,19 @@ bridle_browser_SOURCES = unpriv/browser/inside.c unpriv/browser/launch.h \
 bridle_browser_LDADD = $(BASE)
 
 # Text that is built into the monitor.  The order of the scripts matters.
-LEXICONS = policy/lexicon/en.txt
+LEXICONS = policy/lexicon/en.txt policy/lexicon/de.txt policy/lexicon/fr.txt \
+	policy/lexicon/es.txt policy/lexicon/pt.txt policy/lexicon/it.txt \
+	policy/lexicon/nl.txt policy/lexicon/pl.txt policy/lexicon/ru.txt \
+	policy/lexicon/tr.txt policy/lexicon/ja.txt policy/lexicon/zh.txt \
+	policy/lexicon/ko.txt policy/lexicon/ar.txt
 SHARED_JS = cdp/page/dom.js cdp/page/role.js cdp/page/name.js \
 	cdp/page/captcha.js cdp/page/facts.js
-GATE_JS = $(SHARED_JS) cdp/page/set.js cdp/page/gate.js
+GATE_JS = $(SHARED_JS) cdp/page/set.js cdp/page/secret.js \
+	cdp/page/storage.js cdp/page/gate.js
 PAGE_JS = $(SHARED_JS) cdp/page/refs.js cdp/page/sight.js cdp/page/snapshot.js \
 	cdp/page/find.js cdp/page/aim.js cdp/page/watch.js cdp/page/extract.js \
-	cdp/page/article.js cdp/page/wcag.js cdp/page/page.js cdp/page/lend.js
+	cdp/page/article.js cdp/page/wcag.js cdp/page/cover.js \
+	cdp/page/page.js cdp/page/lend.js
 EMBED = $(AM_V_GEN)cd $(srcdir) && $(SHELL) contrib/embed.sh
 
 lexicon_text.c: $(LEXICONS) contrib/embed.sh
@@ -103,16 +117,19 @@ EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) $(SCRIPT_DIST) INSTALL LICENSE RE
 
 # "make check" runs the unit tests; regress/run runs all there are.
 TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
-	regress/unit/test_robots regress/unit/test_scan \
+	regress/unit/test_lexicon regress/unit/test_robots regress/unit/test_scan \
 	regress/unit/test_script regress/unit/test_shortest \
 	regress/unit/test_url
-CONFORMANCE = regress/conformance/robots regress/conformance/urls
+CONFORMANCE = regress/conformance/captions regress/conformance/robots \
+	 regress/conformance/urls
 check_PROGRAMS = $(TESTS) $(CONFORMANCE)
 
 conformance: $(CONFORMANCE)
 	@test -n "$(DATA)" || { echo "usage: make $@ DATA=DIRECTORY"; exit 2; }
 	@data=`cd "$(DATA)" 2>/dev/null || cd "$(srcdir)/$(DATA)" && pwd` && \
-	regress/conformance/urls "$$data/urltestdata.json"
+	regress/conformance/urls "$$data/urltestdata.json" && \
+	regress/conformance/robots "$$data/robots.jsonl" && \
+	regress/conformance/captions "$$data/captions.jsonl"
 
 trusted-size: bridled bridle-hub bridle-monitor
 	@$(SHELL) $(srcdir)/contrib/trusted-size.sh $(srcdir)

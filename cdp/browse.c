@@ -59,7 +59,7 @@ load(enum act act, const struct buf *more)
 		return link_trouble();
 	if (answer == NULL)
 		return -1;
-	if (STREQ(answer, "download"))
+	if (text_has_word("download nowhere", answer))
 		return 0;
 	if (tab->crashed)
 		return link_trouble();
@@ -79,6 +79,12 @@ int
 tool_navigate(void)
 {
 	return load(ACT_NAVIGATE, NULL);
+}
+
+int
+tool_save(void)
+{
+	return link_act(ACT_SAVE, driver.tab, NULL, NULL) == NULL ? -1 : 0;
 }
 
 int

@@ -35,6 +35,8 @@ static const struct {
 	[TOOL_NETWORK_REQUESTS] = { tool_network, PAGE },
 	[TOOL_READ_DOWNLOAD] = { tool_download, PAGE | NOWHERE },
 	[TOOL_EMULATE] = { tool_emulate, PAGE | AWAKE },
+	[TOOL_SAVE_SESSION] = { tool_save, PAGE | AWAKE },
+	[TOOL_LOAD_SESSION] = { tool_navigate, PAGE | AWAKE },
 	[TOOL_CLICK] = { tool_pointer, PAGE | AWAKE },
 	[TOOL_HOVER] = { tool_pointer, PAGE | AWAKE },
 	[TOOL_SELECT_OPTION] = { tool_field, PAGE | AWAKE },

@@ -36,7 +36,7 @@ struct frame {
 	char origin[300];
 	struct session *session;
 	int context; /* of our world, or 0 */
-	bool present;
+	bool present, covered;
 	unsigned int probed; /* the call in which its hidden parts were found */
 	json_t *known;       /* the nodes that those were */
 };
@@ -72,6 +72,7 @@ struct driver {
 
 	/* The call in progress, and its result. */
 	struct call call;
+	const struct frame *aimed; /* while the monitor is asked for input */
 	int64_t started, deadline;
 	bool cancelled;
 	char code[64], message[2048], origin[300];
@@ -170,6 +171,7 @@ int tool_scroll(void);
 int tool_evaluate(void);
 
 /* picture.c */
+const char *picture_for_log(const char *id);
 int tool_screenshot(void);
 
 /* browse.c */
@@ -181,6 +183,7 @@ int tool_tab_list(void);
 int tool_tab_switch(void);
 int tool_tab_close(void);
 int tool_dialog(void);
+int tool_save(void);
 
 /* emulate.c */
 void emulate_session(struct session *s);

@@ -16,8 +16,9 @@ interact_review(const struct aim *a, unsigned int documents)
 	    tab->loading || a->frame->context == 0)
 		return;
 	review = frame_call(a->frame, "review",
-	    json_pack(
-		"{ss}", "ref", a->ref ? a->ref : jsonx_str(a->answer, "ref")));
+	    json_pack("{ss sb}", "ref",
+		a->ref ? a->ref : jsonx_str(a->answer, "ref"), "secret",
+		driver.call.arg[ARG_SECRET] != NULL));
 	if (jsonx_get(review, "now") != NULL)
 		json_object_set(
 		    driver.members, "now", jsonx_get(review, "now"));
@@ -42,8 +43,10 @@ interact(const struct aim *a, size_t n, json_t *download)
 	buf_put_str(b, jsonx_str(download, "guid"));
 	buf_put_str(b, jsonx_str(download, "name"));
 	driver.tab->status = 0;
+	driver.aimed = a->frame;
 	if (aim_put(b, &a[0]) == 0 && (n == 1 || aim_put(b, &a[1]) == 0))
 		answer = link_act(ACT_INPUT, driver.tab, b, NULL);
+	driver.aimed = NULL;
 	buf_free(b);
 	if (answer == NULL)
 		return -1;
@@ -116,8 +119,11 @@ tool_field(void)
 	const struct call *c = &driver.call;
 	struct aim a;
 
-	if (c->arg[ARG_VALUE] == NULL && c->arg[ARG_VALUES] == NULL)
-		return fail("invalid_arguments", "Give a value.");
+	if ((c->arg[ARG_VALUE] == NULL && c->arg[ARG_VALUES] == NULL) ==
+	    (c->arg[ARG_SECRET] == NULL))
+		return fail("invalid_arguments",
+		    c->tool == TOOL_FILL ? "Give either a value or a secret." :
+					   "Give a value.");
 	return aim_ready(&a, driver_target(), "field", "center") == -1 ?
 	    -1 :
 	    interact(&a, 1, NULL);

@@ -58,18 +58,24 @@ link_init(struct chan *c)
 	loop_peer(monitor = c, on_monitor, NULL);
 }
 
+/* Whenever we wait for it, the monitor may want a picture first. */
 static struct msg *
 link_mail(enum msg_type type)
 {
+	const char *tab;
 	struct msg *m;
 
-	while (mail == NULL)
-		loop_once(NEVER);
-	m = mail;
-	mail = NULL;
-	if (m->type != type)
-		exit(EXIT_FAILED);
-	return m;
+	for (;; msg_free(m)) {
+		while (mail == NULL)
+			loop_once(NEVER);
+		m = mail;
+		mail = NULL;
+		if (m->type == type)
+			return m;
+		if (m->type != M_PICTURE || msg_unpack(m, "s", &tab) == -1)
+			exit(EXIT_FAILED);
+		chan_send(monitor, M_PICTURE, -1, "s", picture_for_log(tab));
+	}
 }
 
 struct msg *

@@ -119,7 +119,7 @@ pager_start(json_t *whole, const char *member, const char *origin)
 	json_decref(d->whole);
 	*d = (struct document){ last_id, json_incref(pager_redact(whole)),
 		member };
-	strlcpy(d->origin, origin, sizeof(d->origin));
+	strlcpy(d->origin, *origin ? origin : driver.origin, sizeof(d->origin));
 	rv = pager_page(d, 0);
 	/* One that fitted a page need not push out one that did not. */
 	if (jsonx_get(driver.members, "cursor") == NULL) {

@@ -1,10 +1,11 @@
-/* Screenshots, kept within what models accept. */
+/* Screenshots, kept within what models accept, and pictures for the log. */
 #include "common/includes.h"
 
 #include "cdp/driver.h"
 
 #define SIDE_MAX   7800
 #define BASE64_MAX (4 * MIB)
+#define LOG_MS     4000
 
 struct clip {
 	int x, y, width, height;
@@ -90,6 +91,98 @@ clip_of_page(struct clip *c)
 	return layout == NULL ? -1 : 0;
 }
 
+/* A frame that does not answer is covered whole, from its parent. */
+static int
+cover_frame(struct frame *f)
+{
+	struct frame *parent = frame_find(driver.tab, f->parent);
+	json_t *answer;
+
+	probe_frame(f);
+	if ((answer = frame_call(f, "cover",
+		 json_pack("{sb}", "outline", f == driver.aimed))) != NULL) {
+		f->covered |= jsonx_true(answer, "covered");
+		return 0;
+	}
+	f->covered = true;
+	if (parent == NULL)
+		return -1;
+	fail_clear();
+	/* One that has just gone has no owner, and nothing to show. */
+	if ((answer = link_call(
+		 parent->session, CMD_FRAME_OWNER, "s", f->id)) == NULL &&
+	    STREQ(driver.code, "page_changed")) {
+		fail_clear();
+		return 0;
+	}
+	parent->covered = true;
+	return answer == NULL ||
+		frame_call_on(parent, jsonx_int(answer, "backendNodeId"),
+		    "coverFrame", json_object()) == NULL ?
+	    -1 :
+	    0;
+}
+
+/* No picture is taken unless every frame's sensitive fields are covered. */
+static int
+picture_covered(const struct clip *c, const char *format)
+{
+	int rv = frame_refresh(driver.tab) == NULL ? -1 : 0;
+	struct frame *f;
+
+	TAILQ_FOREACH(f, &driver.tab->frames, entry)
+		if (rv == 0 && f->present)
+			rv = cover_frame(f);
+	if (rv == 0)
+		rv = picture_take(c, format);
+	TAILQ_FOREACH(f, &driver.tab->frames, entry) {
+		if (f->covered && f->context != 0)
+			link_send(f->session, CMD_CALL, "ssd", "uncover",
+			    "{\"next\":0}", f->context);
+		f->covered = false;
+	}
+	return rv;
+}
+
+/*
+ * For the log, in the midst of a call or after one, which it must not disturb.
+ * Nothing is drawn while a dialog is open, so then the last picture stands.
+ */
+const char *
+picture_for_log(const char *id)
+{
+	static struct buf *image;
+	static char shown[ID_SIZE];
+	struct driver was = driver;
+	struct tab *tab;
+
+	TAILQ_FOREACH(tab, &driver.tabs, entry)
+		if (STREQ(tab->id, id))
+			break;
+	if (image == NULL)
+		image = buf_new(BASE64_MAX);
+	if (tab != NULL && tab->dialog != NULL)
+		return STREQ(shown, id) ? buf_data(image) : "";
+	buf_reset(image);
+	strlcpy(shown, id, sizeof(shown));
+	driver.tab = tab;
+	driver.image = image;
+	driver.members = keep(json_object());
+	driver.cancelled = false;
+	driver.deadline = loop_now() + LOG_MS;
+	fail_clear();
+	if (tab != NULL && !tab->closed && !tab->crashed)
+		picture_covered(NULL, "jpeg");
+	driver.tab = was.tab;
+	driver.image = was.image;
+	driver.members = was.members;
+	driver.cancelled |= was.cancelled;
+	driver.deadline = was.deadline;
+	memcpy(driver.code, was.code, sizeof(was.code));
+	memcpy(driver.message, was.message, sizeof(was.message));
+	return buf_data(image);
+}
+
 int
 tool_screenshot(void)
 {
@@ -99,11 +192,11 @@ tool_screenshot(void)
 
 	if (driver_target() == NULL &&
 	    !call_flag(&driver.call, ARG_FULL_PAGE, false))
-		return picture_take(NULL, format);
+		return picture_covered(NULL, format);
 	if ((driver_target() != NULL ? clip_of_target(&c, driver_target()) :
 				       clip_of_page(&c)) == -1)
 		return -1;
 	c.width = MAXIMUM(1, MINIMUM(c.width, SIDE_MAX));
 	c.height = MAXIMUM(1, MINIMUM(c.height, SIDE_MAX));
-	return picture_take(&c, format);
+	return picture_covered(&c, format);
 }

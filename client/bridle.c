@@ -75,6 +75,8 @@ run(char **argv)
 			    "core|all]");
 		return stdio_serve();
 	}
+	if (STREQ(argv[0], "session"))
+		argv = saved_words(argv);
 	if ((tool = verb_find(argv[0])) == -1)
 		return EXIT_USAGE;
 	if (options.dialect != NULL)

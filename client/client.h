@@ -8,7 +8,7 @@
 #include "common/text.h"
 
 struct options {
-	const char *conf, *session, *dialect, *output;
+	const char *conf, *session, *dialect, *output, *import;
 	const char **allows;
 	size_t nallows;
 	bool json, help;
@@ -42,6 +42,10 @@ int verb_run(enum tool tool, char **argv);
 json_t *transfer_stage(struct conn *c, json_t *paths);
 int transfer_create(const char *path, bool replace);
 void transfer_write(int fd, const char *path, const char *base64);
+
+/* saved.c */
+char **saved_words(char **argv);
+void saved_import(json_t *arguments, const char *path);
 
 /* show.c */
 int show_result(json_t *head);

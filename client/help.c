@@ -54,6 +54,8 @@ help_general(FILE *f)
 	      "       bridle VERB [ARGUMENT]... [--force] [--json] [--session "
 	      "NAME]\n"
 	      "                   [-f CONF] [--allow HOST:PORT]...\n"
+	      "       bridle session save|load|delete NAME | list | import "
+	      "FILE [NAME]\n"
 	      "       bridle VERB --help\n",
 	    f);
 	for (zone = ZONE_GREEN; zone <= ZONE_ORANGE; zone++) {

@@ -3,6 +3,7 @@
 
 #include "client/client.h"
 #include "common/paths.h"
+#include "client/term.h"
 
 static const struct {
 	const char *word;
@@ -100,6 +101,8 @@ verb_option(enum tool tool, json_t *arguments, char **argv)
 			(p->arg == ARG_TARGET &&
 			    text_has_word("ref selector", word))))
 			break;
+	if (p->arg == ARG_NONE && STREQ(word, "force") && value == NULL)
+		json_object_set_new(arguments, word, json_boolean(!negated));
 	if (p->arg == ARG_NONE && text_has_word("force snapshot", word))
 		return 1;
 	if (p->arg == ARG_NONE ||
@@ -232,6 +235,23 @@ verb_call(struct conn *c, enum tool tool, json_t *arguments)
 	return head;
 }
 
+/* Under "RedZone ask", the question goes to a person at the terminal. */
+static bool
+verb_confirm(json_t *head, json_t *arguments)
+{
+	char line[8];
+
+	if (jsonx_get(head, "question") == NULL || !isatty(STDIN_FILENO))
+		return false;
+	term_line(stderr, "%s", jsonx_str(head, "message"));
+	fputs("Do it? [y/N] ", stderr);
+	if (fgets(line, sizeof(line), stdin) == NULL ||
+	    tolower((unsigned char)*line) != 'y')
+		return false;
+	json_object_set(arguments, "confirmed", jsonx_get(head, "question"));
+	return true;
+}
+
 static void
 verb_save_picture(json_t *head)
 {
@@ -290,6 +310,8 @@ verb_run(enum tool tool, char **argv)
 		    "a session's name is 1 to 64 letters, digits, and the "
 		    "signs . _ -");
 	arguments = verb_arguments(tool, argv);
+	if (tool == TOOL_SAVE_SESSION && options.import != NULL)
+		saved_import(arguments, options.import);
 	if ((status = connect_shared(&c, tool != TOOL_CLOSE)) != EXIT_DONE)
 		return status;
 	if (jsonx_get(arguments, "filePaths") != NULL) {
@@ -304,6 +326,10 @@ verb_run(enum tool tool, char **argv)
 		head = verb_save_download(&c, arguments);
 	else
 		head = verb_call(&c, tool, arguments);
+	if (verb_confirm(head, arguments)) {
+		json_decref(head);
+		head = verb_call(&c, tool, arguments);
+	}
 	if (jsonx_get(head, "image") != NULL)
 		verb_save_picture(head);
 	status = show_result(head);

@@ -41,7 +41,8 @@ enum command {
 /*
  * M_ACT carries an act and the DevTools session of a tab, then:
  *
- *	ACT_OPEN, ACT_NAVIGATE, ACT_RELOAD, ACT_SWITCH, ACT_CLOSE, ACT_DIALOG
+ *	ACT_OPEN, ACT_NAVIGATE, ACT_RELOAD, ACT_SWITCH, ACT_CLOSE, ACT_DIALOG,
+ *	ACT_SAVE
  *			nothing
  *	ACT_HISTORY	the id of an entry
  *	ACT_DOWNLOAD	the id of a download
@@ -62,6 +63,7 @@ enum act {
 	ACT_SWITCH,
 	ACT_CLOSE,
 	ACT_DIALOG,
+	ACT_SAVE,
 	ACT_DOWNLOAD,
 	ACT_SCRIPT,
 	ACT_INPUT,

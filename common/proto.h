@@ -40,7 +40,7 @@ enum { FD_BROWSER_SELF = 4 };
 
 /* Caps on a message's body. */
 #define MSG_SMALL (64 * KIB)
-#define MSG_PARSE (2 * MIB)
+#define MSG_PARSE (4 * MIB)
 #define MSG_RULES (16 * MIB)
 #define MSG_LARGE (160 * MIB) /* the largest upload, in base64 */
 
@@ -99,9 +99,15 @@ enum msg_type {
 		      image */
 
 	/* a monitor, with the parse child */
-	M_URL,    /* text */
-	M_SCRIPT, /* text */
-	M_PARSED, /* rule or "", the URL or tree or why not, remedy */
+	M_URL,         /* text */
+	M_SCRIPT,      /* text */
+	M_TOOL_ZONES, /* text; the answer is M_PARSED: fault or "", warning or
+			  "", "" */
+	M_ROBOTS, /* URL; in answer, a word, Crawl-delay in ms, the deciding
+		     line */
+	M_ROBOTS_FILE, /* URL, Chromium's result of IO.read; answered as
+			  M_ROBOTS */
+	M_PARSED,      /* rule or "", the URL or tree or why not, remedy */
 
 	/* a monitor, with the dns child */
 	M_RESOLVE,  /* id, how many name servers there are, name */

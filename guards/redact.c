@@ -4,10 +4,12 @@
 #include "common/text.h"
 #include "guards/redact.h"
 
-#define LOG_MAX 2048
+#define LOG_MAX   2048
+#define TYPED_MAX 64
 
-static char *secrets[64];
-static size_t nsecrets;
+/* The first TYPED_MAX are a ring; those after them stay. */
+static char **secrets;
+static size_t nsecrets, ntyped;
 static bool starts_secret[256];
 
 /* Parts of the names of URL parameters whose values stay out of the log. */
@@ -15,22 +17,39 @@ static const char *const telling[] = { "auth", "code", "credential", "jwt",
 	"key", "otp", "pass", "pwd", "secret", "session", "sig", "ticket",
 	"token" };
 
+static void
+redact_add(const char *secret, bool pinned)
+{
+	size_t i, slot;
+
+	for (i = pinned ? TYPED_MAX : 0; i < nsecrets; i++)
+		if (secrets[i] != NULL && STREQ(secrets[i], secret))
+			return;
+	if (strlen(secret) < SECRET_MIN)
+		return;
+	if (secrets == NULL)
+		secrets = xcalloc(nsecrets = TYPED_MAX, sizeof(*secrets));
+	if (!pinned)
+		free(secrets[slot = ntyped++ % TYPED_MAX]);
+	else if ((secrets = reallocarray(secrets, (slot = nsecrets++) + 1,
+		      sizeof(*secrets))) == NULL)
+		fatal(EXIT_FAILED, "out of memory");
+	secrets[slot] = xasprintf("%.*s", 2 * SECRET_MAX, secret);
+	starts_secret[(unsigned char)*secret] = true;
+}
+
 /* Notes a value that was typed into a sensitive field. */
 void
 redact_remember(const char *secret)
 {
-	char **slot = &secrets[nsecrets % nitems(secrets)];
-	size_t i;
+	redact_add(secret, false);
+}
 
-	if (strlen(secret) < SECRET_MIN)
-		return;
-	for (i = 0; i < nitems(secrets) && secrets[i] != NULL; i++)
-		if (STREQ(secrets[i], secret))
-			return;
-	free(*slot);
-	*slot = xasprintf("%.*s", SECRET_MAX, secret);
-	starts_secret[(unsigned char)*secret] = true;
-	nsecrets++;
+/* Notes one that the agent must not be able to have forgotten. */
+void
+redact_pin(const char *secret)
+{
+	redact_add(secret, true);
 }
 
 /* How many bytes at s spell c: plainly, URL-encoded, or after a backslash. */
@@ -58,7 +77,9 @@ redact_match(const char *s)
 
 	if (!starts_secret[(unsigned char)*s] && strchr("%\\+", *s) == NULL)
 		return 0;
-	for (i = 0; i < nitems(secrets) && secrets[i] != NULL; i++) {
+	for (i = 0; i < nsecrets; i++) {
+		if (secrets[i] == NULL)
+			continue;
 		for (p = secrets[i], len = 0; *p != '\0' &&
 		     (n = redact_byte(s + len, (unsigned char)*p)) > 0;
 		     p++)

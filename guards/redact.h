@@ -11,6 +11,7 @@
 #define SECRET_MAX 256
 
 void redact_remember(const char *secret);
+void redact_pin(const char *secret);
 void redact_text(struct buf *out, const char *text);
 char *redact_for_log(const char *text);
 

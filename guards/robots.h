@@ -6,6 +6,9 @@
 #define ROBOTS_TEXT_MAX  (500 * KIB)
 #define ROBOTS_DELAY_MAX 86400000 /* a longer delay is cut to a day */
 
+/* What the parse child says of a URL. */
+enum { ROBOTS_UNKNOWN, ROBOTS_ALLOWED, ROBOTS_FORBIDDEN };
+
 struct robots_answer {
 	bool allowed;
 	uint32_t delay_ms; /* 0 for none */

@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "policy/lexicon.h"
 #include "policy/zone.h"
+#include "policy/suspect.h"
 
 /* Past this length a text is prose, and its words are no command. */
 #define CAPTION_MAX 200
@@ -40,13 +41,70 @@ zone_of_caption(const struct policy *p, const char *url, const char *caption,
 		verdict_set(v, ZONE_RED, "caption:operator",
 		    "Red zone action: \"%.*s\" matches \"RedPhrase %s\".", len,
 		    caption, r->text);
-	} else if ((risk = lexicon_risk(caption)) != NULL) {
+	} else if ((risk = lexicon_risk(caption)) != NULL &&
+	    STREQ(risk, "unreadable")) {
+		verdict_set(v, ZONE_RED, "fallback:unreadable",
+		    "Red zone action: the caption is too long, or is not shown "
+		    "as it is written.");
+	} else if (risk != NULL) {
 		snprintf(rule, sizeof(rule), "caption:%s", risk);
 		verdict_set(v, ZONE_RED, rule,
 		    "Red zone action: \"%.*s\" may do what cannot be undone "
 		    "(%s).",
 		    len, caption, risk);
 	}
+}
+
+/* What a server would read in a URL's path and query. */
+static char *
+zone_decode(const char *url)
+{
+	char *text = xstrdup(dest_url_path(url)), *to = text, hex[3] = "";
+	const char *from;
+
+	for (from = text; *from != '\0'; from++, to++) {
+		*to = *from == '+' ? ' ' : *from;
+		if (*to == '%' && isxdigit((unsigned char)from[1]) &&
+		    isxdigit((unsigned char)from[2])) {
+			*to = (char)MAXIMUM(
+			    1, strtol(memcpy(hex, from + 1, 2), NULL, 16));
+			from += 2;
+		}
+	}
+	*to = '\0';
+	return text;
+}
+
+void
+zone_of_text(const char *text, struct verdict *v)
+{
+	if (suspect_script(text))
+		verdict_set(v, ZONE_BLACK, "injection:script",
+		    "This would put a script into the page.");
+}
+
+static void
+zone_of_link(const char *url, struct verdict *v)
+{
+	char *path = zone_decode(url);
+
+	if (v->zone < ZONE_RED && suspect_address(path))
+		verdict_set(v, ZONE_RED, "address:acts",
+		    "Red zone action: opening %.*s may do what cannot be "
+		    "undone.",
+		    (int)MINIMUM(strcspn(url, "?#"), CAPTION_MAX), url);
+	free(path);
+}
+
+/* Of a URL that the agent chose. */
+void
+zone_of_address(const char *url, struct verdict *v)
+{
+	char *path = zone_decode(url);
+
+	zone_of_link(url, v);
+	zone_of_text(path, v);
+	free(path);
 }
 
 bool
@@ -81,6 +139,19 @@ zone_of_submit(const struct facts *f, struct verdict *v)
 	}
 }
 
+/* "Trash" is a folder as a caption, and a command as an icon. */
+static void
+zone_of_icon(const struct policy *p, const char *url, const char *hints,
+    struct verdict *v)
+{
+	zone_of_caption(p, url, hints, v);
+	if (v->zone < ZONE_RED && *hints != '\0' && lexicon_is("icon", hints))
+		verdict_set(v, ZONE_RED, "caption:icon",
+		    "Red zone action: the icon (%.*s) suggests what cannot be "
+		    "undone.",
+		    (int)text_prefix(hints, CAPTION_MAX), hints);
+}
+
 void
 zone_of_element(const struct policy *p, const struct facts *f, enum gesture g,
     struct verdict *v)
@@ -93,14 +164,17 @@ zone_of_element(const struct policy *p, const struct facts *f, enum gesture g,
 	/* A text field's label says what to type, not what a click does. */
 	if (!STREQ(field, "text") && !STREQ(field, "sensitive")) {
 		zone_of_caption(p, origin, text, v);
-		zone_of_caption(p, origin, name, v);
+		if (!STREQ(name, text))
+			zone_of_caption(p, origin, name, v);
 		if (*text == '\0')
-			zone_of_caption(p, origin, f->fact[FACT_HINTS], v);
+			zone_of_icon(p, origin, f->fact[FACT_HINTS], v);
 		if (lexicon_is("assent", name) || lexicon_is("assent", text))
 			zone_of_caption(p, origin, f->fact[FACT_DIALOG], v);
 	}
+	zone_of_link(f->fact[FACT_LINK], v);
 	if (zone_submits(f, g)) {
 		zone_of_caption(p, origin, f->fact[FACT_SUBMITTER], v);
+		zone_of_link(f->fact[FACT_ACTION], v);
 		zone_of_submit(f, v);
 	}
 }
@@ -108,11 +182,11 @@ zone_of_element(const struct policy *p, const struct facts *f, enum gesture g,
 static bool
 zone_red_path(const char *url)
 {
-	const char *path = dest_url_path(url);
-	char *copy = xasprintf(
-	    "%.*s", (int)MINIMUM(strcspn(path, "?#"), URL_PATH_MAX), path);
-	bool red = lexicon_is("path", copy);
+	char *copy = zone_decode(url);
+	bool red;
 
+	copy[MINIMUM(strcspn(copy, "?#"), URL_PATH_MAX)] = '\0';
+	red = lexicon_is("path", copy);
 	free(copy);
 	return red;
 }

@@ -209,9 +209,11 @@ async function locate({ ref }) {
 	return { x, y, width, height };
 }
 
-/** @param {{ref: string}} options What an action made of its own target. */
-function review({ ref }) {
+/** @param {{ref: string, secret: boolean}} options What an action made of its own target. */
+function review({ ref, secret }) {
 	const el = elementOf(ref);
+	if (secret && aimed !== null && valueOf(aimed) !== "")
+		veiled.push(valueOf(aimed));
 	if (el === null || (shown.get(el)?.name === labelOf(el) && fieldKind(el) !== "toggle"))
 		return {};
 	return { now: describe(el) + statesOf(el, roleOf(el)) };

@@ -55,6 +55,12 @@ const rootOf = (node) =>
  */
 let closedRoots = new WeakMap();
 
+/**
+ * Named secrets, which no text that we give out or search through has in it.
+ * @type {string[]}
+ */
+let veiled = [];
+
 /** @param {Node} node Inside the roots, or one of them. */
 function learnRoots(node) {
 	for (let r = rootOf(node); r instanceof ShadowRoot; r = rootOf(r.host))
@@ -180,6 +186,8 @@ function isDisabled(el) {
  * @param {string | null | undefined} text
  */
 function tidy(text, most = Infinity) {
+	for (const secret of veiled)
+		text = text?.replaceAll(secret, "[redacted]");
 	const line = (text ?? "").replace(/[\s\0]+/g, " ").trim();
 	if (line.length <= most)
 		return line.toWellFormed();

@@ -71,7 +71,7 @@ function defaultButton(form) {
  */
 function formKind(form, method) {
 	const typed = [...fieldsOf(form)].filter((f) => /text|sensitive/.test(fieldKind(f)));
-	const passwords = typed.filter((f) => is(f, "[type=password], [autocomplete~=current-password]"));
+	const passwords = typed.filter(isPassword);
 	if (passwords.length === 1 && typed.length <= 3 && !is(passwords[0], "[autocomplete~=new-password]"))
 		return "login";
 	const query = "[type=search], [name=q], [name=s], [name=query], [name*=search i], [name*=keyword i]";
@@ -124,15 +124,17 @@ function readFacts(el) {
 }
 
 /**
- * The driver may know closed roots that the gate does not, so neither uses them.
+ * The driver may know closed roots and secrets that the gate does not, so neither uses them.
  * @param {Element} el
  */
 function factsOf(el) {
-	const known = closedRoots;
+	const known = closedRoots, hidden = veiled;
 	closedRoots = new WeakMap();
+	veiled = [];
 	try {
 		return readFacts(el);
 	} finally {
 		closedRoots = known;
+		veiled = hidden;
 	}
 }

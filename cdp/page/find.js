@@ -51,6 +51,24 @@ function hasWords(text, part) {
 }
 
 /**
+ * Frameworks copy a field's value to its attribute, where [value^=a] would find it out.
+ * @param {Element[]} all
+ * @param {string} selector
+ */
+function testsSecret(all, selector) {
+	if (!selector.includes("["))
+		return false;
+	const values = sensitiveValues(all);
+	const plain = selector.replace(/\\([\da-f]{1,6})\s?/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)))
+		.replace(/\\|\/\*.*?\*\//gs, "").toLowerCase();
+	const tested = [...plain.matchAll(/([^\s[|]+?)\s*[~|^$*]?=/g)].map(([, name]) => name);
+	return values.length > 0 && all.some((el) => Element.prototype.getAttributeNames.call(el).some((name) =>
+		tested.some((end) => name.toLowerCase().endsWith(end)) && values.some((value) =>
+			attr(el, name) === value || (veiled.includes(value) && attr(el, name)?.includes(value))) &&
+		(name === "value" || values.some((value) => veiled.includes(value)))));
+}
+
+/**
  * The innermost elements whose text passes a test.
  * @param {Element[]} all
  * @param {string} wanted
@@ -74,6 +92,8 @@ function byText(all, wanted, test) {
  * @param {boolean} stated Whether it must be one.
  */
 function byCss(all, selector, stated) {
+	if (testsSecret(all, selector))
+		throw new Failure("invalid_arguments", "A selector may not test an attribute that holds a sensitive field's value.");
 	try {
 		return all.filter((el) => is(el, selector));
 	} catch {

@@ -4,6 +4,7 @@
  * those that reach the element whose facts the monitor judged.
  *
  * Every answer is a string: "yes" and maybe data, or an error's code and message.
+ * A code with a colon in it is a rule of the black zone.
  */
 
 /**
@@ -43,6 +44,7 @@ function difference(el, facts) {
 }
 
 const MOVED = "target_changed The target moved or was covered before the input. Nothing was done.";
+const CAPTCHA = "captcha:input This is a CAPTCHA, which only a person may answer.";
 const UNFOCUSED = "focus_lost The focus left the target, so the input was stopped.";
 
 /**
@@ -80,6 +82,8 @@ function isExpectedClick(t, event) {
 function pointerFault(t, event) {
 	if (!(event instanceof MouseEvent))
 		return "";
+	if (event.type === "dragstart" && holdsSecret(focusedElement()))
+		return EDITS_SECRET;
 	if (event.type === "pointermove")
 		t.near = reaches(t, event);
 	if (event.type === "pointerdown") {
@@ -111,7 +115,8 @@ function keyFault(t, event) {
 	if (first && t.presses++ === 0)
 		return focus === t.element ? difference(t.element, t.facts) : UNFOCUSED;
 	/* Typed text may go on in the next box, as a one-time code does. */
-	if (focus === t.element || (t.key === "" && /text|sensitive/.test(fieldKind(focus))))
+	if (focus === t.element || (t.key === "" && /text|sensitive/.test(fieldKind(focus)) &&
+	    !holdsSecret(focus) && !isCaptcha(focus)))
 		return "";
 	return first || (event.type === "keypress" && (key === "Enter" || key === " ")) ? UNFOCUSED : "";
 }
@@ -125,6 +130,10 @@ function onInput(event) {
 	const starts = event.type === "pointerdown" ? "pointer" : event.type === "keydown" ? "keys" : null;
 	if (starts !== null)
 		cancelling = t?.kind !== starts;
+	/* Typed text goes to whichever frame has the focus; a middle click pastes. */
+	if (event.type === "beforeinput" && (t === null || (t.kind === "pointer" &&
+	    event instanceof InputEvent && event.inputType === "insertFromPaste")))
+		cancelling = true;
 	if (t !== null) {
 		t.fault ||= t.kind === "pointer" ? pointerFault(t, event) : keyFault(t, event);
 		cancelling ||= t.fault !== "";
@@ -180,6 +189,8 @@ function hop(frame, kind, point) {
 	const [x, y] = coordinates(point), g = frameGeometry(frame);
 	if (kind !== "drop")
 		ticket = null;
+	if (isCaptcha(frame))
+		return CAPTCHA;
 	if (kind === "keys")
 		return "yes 0 0";
 	if (elementAt(x, y) !== frame)
@@ -199,6 +210,8 @@ function arm(element, kind, point, facts) {
 	const [x, y] = coordinates(point);
 	if (kind !== "drop")
 		ticket = null;
+	if (isCaptcha(element) || isCaptcha(controlOf(element)))
+		return CAPTCHA;
 	/* What lies in a frame is judged there, by that frame's gate. */
 	if (is(element, "iframe, frame, object, embed"))
 		return "target_unreachable The target is a frame; name an element inside it.";
@@ -211,7 +224,7 @@ function arm(element, kind, point, facts) {
 		cancelling = false;
 		forgetValues();
 	}
-	return "yes";
+	return loginOf(element);
 }
 
 /**
@@ -253,8 +266,10 @@ function done() {
 
 /** @type {Map<string, (el: any, ...args: any[]) => string | Promise<string>>} */
 const GATE_OPS = new Map(Object.entries({
-	hop, arm, pressed, done,
-	focus: takeFocus,
+	hop, arm, pressed, done, takesSecret,
+	secret: fillSecret,
+	/** @type {(el: Element, key: string) => string} */
+	focus: (el, key) => holdsSecret(el) && !/^(Enter|Tab|Escape)$/.test(key) ? EDITS_SECRET : takeFocus(el, key),
 	near: () => ticket?.near ? "yes" : LOST,
 	fill: fillField,
 	filled: checkFilled,
@@ -265,12 +280,22 @@ const GATE_OPS = new Map(Object.entries({
 	upload: giveFiles,
 }));
 
+/** @type {Map<string, (...args: any[]) => unknown>} */
+const DOCUMENT_OPS = new Map(Object.entries({
+	holds: documentHolds,
+	values: fieldValues,
+	storage: readStorage,
+	restore: restoreStorage,
+}));
+
 /**
- * @param {Element} el
+ * @param {Element | Document} el
  * @param {string} op
  * @param {any[]} args
  */
 function gate(el, op, args) {
+	if (el === document)
+		return DOCUMENT_OPS.get(op)?.(...args);
 	if (op === "arm" || op === "hop")
 		listenAgain();
 	/* A file input that a script made need not be in the document. */

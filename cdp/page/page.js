@@ -1,11 +1,13 @@
 /*
  * All that the driver can have done in a page.  The monitor does not judge
- * these, so none may do more than look and scroll.
+ * these, so none may do more than look, scroll, and cover for a picture.
  */
 
 /** @type {Map<string, (options: any, self: any) => any>} */
 const PAGE_OPS = new Map(Object.entries({
-	snapshot, extract, aim, lift, locate, review, quiet, hasText,
+	snapshot, extract, aim, lift, locate, review, quiet, hasText, cover, uncover,
+	/** @type {(options: object, el: Element) => void} */
+	coverFrame: (_, el) => coverElement(el),
 	find: findTarget,
 	focus: aimAtFocus,
 	scroll: scrollPage,

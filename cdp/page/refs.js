@@ -21,9 +21,15 @@ let nextRef = 0;
 /** @param {Element} el */
 function kindOf(el) {
 	const kind = fieldKind(el);
-	if (kind === "sensitive")
+	if (kind === "sensitive" || (kind === "text" && veiled.some((secret) => valueOf(el).includes(secret))))
 		everSensitive.add(el);
 	return kind === "text" && everSensitive.has(el) ? "sensitive" : kind;
+}
+
+/** @param {Element[]} all */
+function sensitiveValues(all) {
+	const fields = all.filter((el) => is(el, "input, textarea, [contenteditable]") && kindOf(el) === "sensitive");
+	return [...fields.map(valueOf), ...veiled].filter((value) => value !== "");
 }
 
 /** @param {Element} el Whether it has no role, and takes clicks all the same. */

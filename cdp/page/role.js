@@ -114,7 +114,12 @@ function seemsClickable(el) {
 
 const SENSITIVE_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/i;
 const SENSITIVE_NAME = new RegExp("passw|passphrase|passcode|secret|api.?key|" +
-	"card.?n(o|um)|(^|[^a-z])(pass|pwd|pin|t?otp|[2m]fa|cvc|cvv|ssn|token)([^a-z]|$)", "i");
+	"card.?n(o|um)|(^|[^a-z])(pass|pwd?|pin|t?otp|[2m]fa|cvc|cvv|ssn|token)([^a-z]|$)", "i");
+
+/** @param {Element} el Whether it is one, even while it is revealed. */
+function isPassword(el) {
+	return is(el, "[type=password], [autocomplete~=current-password], [name*=passw i], [name=pw], [name=pwd]");
+}
 
 /** @param {Element} el */
 function isSensitive(el) {

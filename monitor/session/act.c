@@ -55,7 +55,7 @@ act_load(bool repeats)
 	    (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	tab->touched |= repeats;
-	grant_open(tab, action.url, false, false);
+	grant_open(tab, action.url, false);
 	action.navigating = true;
 	return 0;
 }
@@ -63,14 +63,20 @@ act_load(bool repeats)
 static int
 act_navigate(struct buf *b, const char *tab)
 {
+	bool restoring = action.call.tool == TOOL_LOAD_SESSION;
 	struct span result;
 	char error[128];
 
-	if (action.call.arg[ARG_URL] == NULL)
+	if (*action.url == '\0' && !restoring)
 		return action_fail(
 		    "invalid_arguments", "There is no URL to open.");
-	if (act_load(false) == -1)
+	if (act_load(false) == -1 || (restoring && state_restore(tab) == -1))
 		return -1;
+	if (*action.url == '\0') {
+		action.navigating = false;
+		act_answer("nowhere", -1);
+		return 0;
+	}
 	/* A new tab that has not yet taken its set-up would miss its first
 	 * page. */
 	if (action.commits == 0)
@@ -110,6 +116,7 @@ act_history(struct buf *b, const char *tab)
 static int
 act_reload(struct buf *b, const char *tab)
 {
+	zone_of_address(action.url, &action.verdict);
 	if (act_load(true) == -1)
 		return -1;
 	browser_call(tab, "Page.reload", "");
@@ -132,8 +139,7 @@ act_tab(struct buf *b, const char *tab)
 static int
 act_dialog(struct buf *b, const char *id)
 {
-	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept"),
-	     granted;
+	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept");
 	struct target *tab = target_by_id(action.tab);
 	const char *text = action.call.arg[ARG_PROMPT_TEXT];
 
@@ -144,14 +150,15 @@ act_dialog(struct buf *b, const char *id)
 	if (accept && !STREQ(tab->dialog, "alert"))
 		zone_of_caption(
 		    session.policy, tab->url, tab->question, &action.verdict);
-	granted = accept && tab->dialog_granted;
-	if (granted && action.verdict.zone == ZONE_RED &&
-	    grant_verify(&action.verdict, tab->url, true) == 0)
-		action.verified_by = "grant";
+	if (accept && tab->dialog_assurance > 0) {
+		action.assurance = tab->dialog_assurance;
+		strlcpy(
+		    action.verified_by, "grant", sizeof(action.verified_by));
+	}
 	if (action_begin() == -1)
 		return -1;
 	tab->touched = true;
-	grant_open(tab, "", false, granted);
+	grant_open(tab, "", false);
 	if (browser_call(id, "Page.handleJavaScriptDialog",
 		"'accept':%b,'promptText':%s", accept,
 		text ? text : tab->suggestion)
@@ -178,13 +185,15 @@ static const struct {
 	uint64_t tools;
 	int (*perform)(struct buf *, const char *);
 } acts[ACT_COUNT] = {
-	[ACT_NAVIGATE] = { FOR(NAVIGATE) | FOR(TAB_NEW), act_navigate },
+	[ACT_NAVIGATE] = { FOR(NAVIGATE) | FOR(TAB_NEW) | FOR(LOAD_SESSION),
+	    act_navigate },
 	[ACT_HISTORY] = { FOR(GO_BACK) | FOR(GO_FORWARD), act_history },
 	[ACT_RELOAD] = { FOR(RELOAD), act_reload },
 	[ACT_SWITCH] = { FOR(TAB_SWITCH), act_tab },
 	[ACT_CLOSE] = { FOR(TAB_CLOSE), act_tab },
 	[ACT_DIALOG] = { FOR(HANDLE_DIALOG), act_dialog },
 	[ACT_DOWNLOAD] = { FOR(READ_DOWNLOAD), act_download },
+	[ACT_SAVE] = { FOR(SAVE_SESSION), state_save },
 	[ACT_SCRIPT] = { FOR(EVALUATE_SCRIPT), script_perform },
 	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) |
 		FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) |
@@ -217,7 +226,7 @@ act_perform(struct msg *m)
 		action.acted = true;
 		action.commits = tab->commits;
 		strlcpy(action.tab, tab->id, sizeof(action.tab));
-		if (action.call.arg[ARG_URL] == NULL)
+		if (act != ACT_NAVIGATE)
 			strlcpy(action.url, tab->url, sizeof(action.url));
 		if (acts[act].perform(m->body, id) == -1)
 			action_fail(

@@ -12,7 +12,8 @@ static struct watch *pipe_watch, *log_watch;
 static struct buf *in, *out, *reply;
 static size_t scanned; /* so much of "in" has no NUL */
 static bool oversized; /* the message coming in is being dropped */
-static int last_id, awaited;
+static int last_id, awaited, followed;
+static void (*follower)(struct span);
 static bool interrupted, spoke;
 static char last_words[LINE_SIZE];
 
@@ -72,6 +73,9 @@ browser_message(const char *text, size_t len)
 		if (id == awaited) {
 			buf_add(reply, text, len);
 			awaited = 0;
+		} else if (id == followed) {
+			followed = 0;
+			follower(scan_get(all, "result"));
 		}
 		return;
 	}
@@ -79,6 +83,10 @@ browser_message(const char *text, size_t len)
 		method = scan_get(all, "method");
 		if (scan_is(method, "Fetch.requestPaused")) {
 			request_paused(scan_get(all, "params"));
+			return;
+		}
+		if (scan_is(method, "Fetch.authRequired")) {
+			secret_challenge(scan_get(all, "params"));
 			return;
 		}
 		SCAN(all, "sessionId", from);
@@ -182,6 +190,14 @@ browser_send(const char *target, const char *method, const char *fmt, ...)
 	va_start(ap, fmt);
 	browser_vsend(target, method, fmt, ap);
 	va_end(ap);
+}
+
+/* Has the result of the command just sent go to fn, in place of any earlier. */
+void
+browser_then(void (*fn)(struct span))
+{
+	followed = fn == NULL ? 0 : (int)COMMAND_OWN | last_id;
+	follower = fn;
 }
 
 /* A dialog holds up all else in its tab, but not the answer to it. */

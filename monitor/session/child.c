@@ -23,6 +23,8 @@ child_dispatch(struct child *c, struct msg *m)
 		return resolve_dispatch(m);
 	if (c->role == ROLE_DRIVER && m->type == M_COMMAND)
 		return command_dispatch(m);
+	if (c->role == ROLE_PARSE && m->type == M_ROBOTS)
+		return robots_dispatch(m);
 	if (!c->awaited)
 		return -1;
 	c->awaited = false;

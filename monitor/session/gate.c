@@ -51,6 +51,21 @@ gate_read(struct buf *b, struct element *e)
 	    -1;
 }
 
+/* Sees that a frame has the gate, and returns its context, or -1. */
+static int
+gate_install(const char *target, const char *frame)
+{
+	int context = scan_number(
+	    scan_get(browser_call(target, "Page.createIsolatedWorld",
+			 "'frameId':%s,'worldName':%s", frame, gate_world()),
+		"executionContextId"));
+
+	if (context != -1)
+		browser_send(target, "Runtime.evaluate",
+		    "'expression':%s,'contextId':%d", gate_script, context);
+	return context;
+}
+
 /* The gate's answer; "" if there was none. */
 static const char *
 gate_vcall(const char *target, const char *object, const char *op,
@@ -96,11 +111,39 @@ gate_ask(const struct element *e, const char *op, const char *fmt, ...)
 	return answer;
 }
 
-/* An answer is "yes" and maybe data, or an error's code and its message. */
+/* Asks about a frame's document as a whole.  The answer may be any JSON. */
+struct span
+gate_ask_frame(
+    const char *target, const char *frame, const char *op, const char *fmt, ...)
+{
+	struct buf *call = buf_new(SIZE_MAX);
+	int context = gate_install(target, frame);
+	struct span answer = { 0 };
+	va_list ap;
+
+	text_json(
+	    call, "globalThis[Symbol.for('bridle.gate')](document,%s,[", op);
+	va_start(ap, fmt);
+	text_vjson(call, fmt, ap);
+	va_end(ap);
+	buf_adds(call, "])");
+	if (context != -1)
+		answer = browser_call(target, "Runtime.evaluate",
+		    "'expression':%s,'contextId':%d,'returnByValue':true",
+		    buf_data(call), context);
+	buf_free(call);
+	return scan_get(answer, "result.value");
+}
+
+/*
+ * An answer is "yes" and maybe data; an error's code and its message; or, for
+ * what is black, a rule and its message.
+ */
 int
 gate_expect(const char *answer)
 {
 	size_t len = strcspn(answer, " ");
+	struct verdict v;
 	char code[32];
 
 	if (len == strlen("yes") && STARTS(answer, "yes"))
@@ -111,24 +154,22 @@ gate_expect(const char *answer)
 	if (answer[len] == '\0')
 		return gate_expect(GONE);
 	snprintf(code, sizeof(code), "%.*s", (int)len, answer);
+	if (strchr(code, ':') != NULL) {
+		verdict_set(&v, ZONE_BLACK, code, "%s", answer + len + 1);
+		return action_refuse(&v);
+	}
 	return action_fail(code, "%s", answer + len + 1);
 }
 
-/* Installs the gate afresh in one of the frames, and takes hold of a node. */
+/* Takes hold of a node in one of the frames. */
 static int
 gate_hold(struct element *e, size_t frame, int node)
 {
 	const char *target = e->frames[frame].session;
-	int context = scan_number(
-	    scan_get(browser_call(target, "Page.createIsolatedWorld",
-			 "'frameId':%s,'worldName':%s", e->frames[frame].id,
-			 gate_world()),
-		"executionContextId"));
+	int context = gate_install(target, e->frames[frame].id);
 
 	if (context == -1)
 		return gate_expect("");
-	browser_send(target, "Runtime.evaluate",
-	    "'expression':%s,'contextId':%d", gate_script, context);
 	if (SCAN(browser_call(target, "DOM.resolveNode",
 		     "'backendNodeId':%d,'executionContextId':%d,'objectGroup':"
 		     "'gate'",
@@ -191,6 +232,9 @@ gate_arm(struct element *e, const char *kind)
 	for (i = 0; i < FACT_COUNT; i++)
 		text_json(facts, i == 0 ? "%s" : ",%s", e->facts.fact[i]);
 	answer = gate_ask(e, "arm", "%s,%s,[%r]", kind, point, buf_data(facts));
+	verify_bind(buf_data(facts), buf_len(facts));
+	verify_bind(&e->node, sizeof(e->node));
 	buf_free(facts);
+	strlcpy(e->login, answer, sizeof(e->login));
 	return gate_expect(gate_commits(e) == commits ? answer : GONE);
 }

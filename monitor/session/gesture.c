@@ -193,6 +193,17 @@ gesture_key(const struct element *e)
 
 	if (key_parse(&k, call_text(&action.call, ARG_KEY), &v) == -1)
 		return action_refuse(&v);
+	/* A page may have put a secret on the clipboard, and it could then be
+	 * taken apart. */
+	if (secret_was_used() &&
+	    (STREQ(k.key, "Insert") ||
+		(STREQ(k.code, "KeyV") && (k.modifiers & ~KEY_SHIFT)))) {
+		verdict_set(&v, ZONE_BLACK, "secret:clipboard",
+		    "Nothing is pasted in a session that has used a named "
+		    "secret.");
+		verdict_remedy(&v, "Use fill.");
+		return action_refuse(&v);
+	}
 	if (gate_expect(gate_ask(e, "focus", "%s", k.key)) == -1)
 		return -1;
 	key_stroke(e->frames[0].session, &k);

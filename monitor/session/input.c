@@ -99,7 +99,11 @@ input_judge(struct element *e, const char *ticket, bool choice)
 	snprintf(action.target + len, sizeof(action.target) - len,
 	    "%s%.32s \"%.400s\"", len > 0 ? " onto " : "", fact[FACT_ROLE],
 	    *fact[FACT_NAME] ? fact[FACT_NAME] : fact[FACT_TEXT]);
+	if (login_check(e, g != GESTURE_PASSIVE) == -1)
+		return -1;
 	zone_of_element(session.policy, &e->facts, g, &action.verdict);
+	action.strictest = MAXIMUM(action.strictest,
+	    policy_number(session.policy, KW_RED_ZONE, fact[FACT_ORIGIN]));
 	if (e->opaque && g != GESTURE_PASSIVE && action.verdict.zone < ZONE_RED)
 		verdict_set(&action.verdict, ZONE_RED, "fallback:unreadable",
 		    "Red zone action: what lies inside the target cannot be "
@@ -110,6 +114,43 @@ input_judge(struct element *e, const char *ticket, bool choice)
 		zone_of_caption(session.policy, fact[FACT_ORIGIN],
 		    options + strspn(options + 3, " ") + 3, &action.verdict);
 	}
+	return 0;
+}
+
+/* A person who verifies a form does so with what is in it. */
+static void
+input_bind_values(const struct element *e)
+{
+	struct span values;
+
+	if (!call_flag(&action.call, ARG_FORCE, false) ||
+	    (action.strictest == RED_FORCE &&
+		policy_number(session.policy, KW_RED_ZONE, action.url) ==
+		    RED_FORCE))
+		return;
+	values = gate_ask_frame(e->frames[e->nframes - 1].session,
+	    e->frames[e->nframes - 1].id, "values", "");
+	verify_bind(values.p, values.len);
+}
+
+/* What is typed: black if it is a script, and remembered if it is sensitive. */
+static int
+input_check_text(const struct element *e)
+{
+	const struct call *c = &action.call;
+	const char *text =
+	    call_text(c, c->tool == TOOL_FILL ? ARG_VALUE : ARG_TEXT);
+
+	if (!(action.public_text =
+		    !STREQ(e->facts.fact[FACT_FIELD], "sensitive") &&
+		    !e->opaque))
+		redact_remember(text);
+	zone_of_text(text, &action.verdict);
+	if (c->arg[ARG_SECRET] != NULL &&
+	    (c->tool != TOOL_FILL ||
+		secret_find(e->facts.fact[FACT_ORIGIN]) == NULL ||
+		gate_expect(gate_ask(e, "takesSecret", "")) == -1))
+		return -1;
 	return 0;
 }
 
@@ -143,16 +184,15 @@ input_perform(struct buf *b)
 		if (input_judge(&e[i], i == 0 ? input->ticket : "drop",
 			tool == TOOL_SELECT_OPTION) == -1)
 			return -1;
-	if (!(action.public_text = !STREQ(field, "sensitive") && !e->opaque))
-		redact_remember(
-		    call_text(c, c->tool == TOOL_FILL ? ARG_VALUE : ARG_TEXT));
-	if ((tool == TOOL_UPLOAD_FILE &&
+	input_bind_values(e);
+	if (input_check_text(e) == -1 ||
+	    (tool == TOOL_UPLOAD_FILE &&
 		files_stage(e, download, name) == -1) ||
 	    action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	submits = zone_submits(&e->facts, input_gesture(&e->facts));
 	tab->touched = true;
-	grant_open(tab, e->facts.fact[submits ? FACT_ACTION : FACT_ORIGIN],
-	    submits, false);
-	return input->perform(e);
+	grant_open(
+	    tab, e->facts.fact[submits ? FACT_ACTION : FACT_ORIGIN], submits);
+	return c->arg[ARG_SECRET] != NULL ? secret_fill(e) : input->perform(e);
 }

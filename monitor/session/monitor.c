@@ -127,6 +127,8 @@ on_hub(void *arg, struct msg *m)
 		exit(EXIT_FAILED);
 	if (m->type == M_POLICY && msg_unpack(m, "ss", &extra, &whole) == 0)
 		return policy_replace(extra, whole);
+	if (m->type == M_DECIDED)
+		return verify_decided(m);
 	if (m->type == M_POLICY_FILE && msg_unpack(m, "u", &which) == 0 &&
 	    which < FILE_COUNT)
 		next_files[which] = msg_take_fd(m);
@@ -178,6 +180,7 @@ monitor_init(void)
 	session.egress =
 	    (struct egress){ NULL, mode != MODE_SERVICE, tunnel_is_own };
 	session.downloads = -1;
+	session.members = buf_new(MIB / 2);
 	for (i = 0; i < FILE_COUNT; i++)
 		session.files[i] = next_files[i] = -1;
 	msg_free(m);

@@ -31,7 +31,9 @@ struct session {
 	int files[FILE_COUNT];
 	int downloads;
 	struct chan *hub, *daemon, *child[ROLE_COUNT];
-	const char *end; /* set when the session must end: why, or "" */
+	struct buf *members; /* our own for the reply, each after a comma */
+	char tab[ID_SIZE];   /* the current one, as the driver last said */
+	const char *end;     /* set when the session must end: why, or "" */
 };
 
 /* A page, or a frame of one that has a process to itself. */
@@ -49,7 +51,8 @@ struct target {
 	bool touched;        /* it has had input since its document came */
 	char dialog[16];     /* the kind of dialog that is open, or "" */
 	char question[2 * LINE_SIZE], suggestion[2 * LINE_SIZE];
-	bool dialog_granted;
+	int dialog_assurance; /* of the action that raised it */
+	bool answering;       /* its latest navigation submitted a form */
 };
 
 /* The call in progress. */
@@ -61,7 +64,15 @@ struct action {
 	struct verdict
 	    verdict; /* for a failure, the rule is the error's code */
 	enum outcome outcome;
-	const char *verified_by;
+	enum zone listed; /* its tool's, where that is told and not enforced */
+	uint8_t digest[32]; /* of what verify_bind() was given */
+	int strictest;      /* the RedZone of its target's origin */
+	int assurance;      /* it satisfies each RedZone below this */
+	char verified_by[64];
+	bool awaiting; /* an operator has been asked */
+	struct {
+		char path[128], hash[65];
+	} pictures[2];
 	bool begun;       /* "started" is in the log */
 	bool acted;       /* its one permit is spent */
 	bool navigating;  /* Chromium has not yet answered its navigation */
@@ -74,6 +85,20 @@ struct action {
 	char trouble[LINE_SIZE]; /* why its page could not be connected to */
 };
 
+/* What the driver made of the call.  None of it is trusted. */
+struct result {
+	const char *tab, *code, *message, *members, *origin, *text, *image;
+};
+
+struct grant {
+	int assurance; /* as an action's */
+	bool submit;   /* the action was judged as a submit */
+	bool asked;    /* it has had its dialog */
+	char by[64];
+};
+
+enum picture { PICTURE_BEFORE, PICTURE_AFTER };
+
 /* An element, as the driver described it and as the gate holds it. */
 struct element {
 	struct {
@@ -82,7 +107,8 @@ struct element {
 	uint32_t nframes, node, x, y;
 	struct facts facts;
 	char object[ID_SIZE];
-	bool opaque; /* it hosts a closed shadow root */
+	char login[LINE_SIZE * 2]; /* see loginOf() in cdp/page/secret.js */
+	bool opaque;               /* it hosts a closed shadow root */
 };
 
 extern struct session session;
@@ -98,6 +124,8 @@ struct msg *child_wait(enum role role, int64_t deadline);
 
 /* serve.c */
 void serve(struct chan *const *caller);
+
+/* action.c */
 int action_fail(const char *code, const char *fmt, ...) PRINTF(2, 3);
 int action_refuse(const struct verdict *v);
 int action_wait(int64_t until);
@@ -106,20 +134,67 @@ int action_begin(void);
 
 /* record.c */
 int record_action(const char *result);
-int record_request(const char *result, const char *method, const char *url,
-    const struct verdict *v);
+int record_request(const char *method, const char *url, const struct verdict *v,
+    const char *verified_by);
 void record_effect(const char *kind, const char *detail);
 void record_refusal(
     const char *method, const char *url, const struct verdict *v);
 void record_take_events(struct buf *out);
 
 /* grant.c */
-int grant_verify(struct verdict *v, const char *url, bool opted);
-void grant_open(
-    const struct target *tab, const char *url, bool submit, bool verified);
+void grant_open(const struct target *tab, const char *url, bool submit);
 void grant_wind_down(void);
-bool grant_covers(const struct target *tab, const struct dest *d, bool *submit);
-bool grant_is_verified(const struct target *tab);
+const struct grant *grant_find(const struct target *tab, const struct dest *d);
+int grant_take_dialog(const struct target *tab);
+
+/* verify.c */
+void verify_bind(const void *data, size_t len);
+int verify_action(void);
+bool verify_await(void);
+void verify_withdraw(void);
+int verify_decided(struct msg *m);
+int verify_remedy(struct verdict *v, int mode);
+void verify_suspect(const struct verdict *v, int mode);
+
+/* permit.c */
+int permit_check(void);
+
+/* pace.c */
+int pace_reserve(const char *key, int delay, int longest);
+void pace_rest(void);
+int pace_take_turn(void);
+void pace_end(void);
+
+/* picture.c */
+int picture_keep(enum picture which);
+void picture_view(void);
+
+/* disclose.c */
+void disclose(struct result *r);
+
+/* secret.c */
+const char *secret_find(const char *url);
+bool secret_was_used(void);
+int secret_fill(const struct element *e);
+int secret_guard_script(void);
+void secret_challenge(struct span params);
+
+/* login.c */
+int login_check(const struct element *e, bool activates);
+
+/* robots.c */
+bool robots_hold(
+    const char *request, const struct target *tab, const char *url);
+int robots_dispatch(struct msg *m);
+
+/* state.c */
+struct msg *store_ask(enum store_op op, enum shelf shelf, const char *name,
+    const char *data, const char **code, const char **text);
+int state_open(const char **url);
+int state_manage(void);
+int state_save(struct buf *b, const char *tab);
+int state_restore(const char *tab);
+bool state_claims(const char *url);
 
 /* browser.c */
 int browser_start(void);
@@ -130,6 +205,7 @@ void browser_send(const char *target, const char *method, const char *fmt, ...);
 struct span browser_call(
     const char *target, const char *method, const char *fmt, ...);
 bool browser_interrupted(void);
+void browser_then(void (*fn)(struct span));
 
 /* command.c */
 int command_dispatch(struct msg *m);
@@ -141,11 +217,15 @@ void target_event(struct span method, struct span params, const char *from);
 struct target *target_by_session(const char *id);
 struct target *target_by_id(const char *id);
 struct target *target_of_frame(const char *frame);
+struct target *target_next_tab(struct target *t);
 size_t target_count_tabs(void);
 bool target_any_touched(void);
 
 /* request.c */
 void request_paused(struct span params);
+void request_continue(const char *id);
+void request_abort(const char *id);
+void request_blame(const struct target *tab, const struct verdict *v);
 void request_unreachable(
     const struct dest *d, const struct verdict *v, const char *why);
 
@@ -177,6 +257,8 @@ int gate_read(struct buf *b, struct element *e);
 int gate_arm(struct element *e, const char *kind);
 const char *gate_ask(
     const struct element *e, const char *op, const char *fmt, ...);
+struct span gate_ask_frame(const char *target, const char *frame,
+    const char *op, const char *fmt, ...);
 int gate_expect(const char *answer);
 
 /* input.c */

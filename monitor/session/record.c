@@ -3,6 +3,7 @@
 
 #include "guards/redact.h"
 #include "monitor/session/monitor.h"
+#include "policy/personal.h"
 
 /* A page can be refused without end; this many are told of between replies. */
 #define EVENTS_MAX  16
@@ -11,8 +12,10 @@
 struct record {
 	const char *id, *tool, *parameters, *result, *effects;
 	const char *url, *address, *target, *verified_by;
-	const struct verdict *verdict;
+	const char *screenshots;
+	enum zone zone;
 	int duration;
+	const struct verdict *verdict;
 };
 
 static char *events[EVENTS_MAX];
@@ -20,14 +23,21 @@ static size_t nevents, untold;
 static struct buf *effects;
 static size_t neffects;
 
-/* Writes ,"name":"text" with the text redacted, or null for "". */
+/* Writes ,"name":"text", or null for "". */
+static void
+record_name(struct buf *b, const char *prefix, const char *name)
+{
+	text_json(b, prefix);
+	text_json(b, "%s", name == NULL || *name == '\0' ? NULL : name);
+}
+
+/* The same, of a text that may hold what is not for a log. */
 static void
 record_text(struct buf *b, const char *prefix, const char *text)
 {
-	char *clean = redact_for_log(text == NULL ? "" : text);
+	char *clean = personal_for_log(text == NULL ? "" : text);
 
-	text_json(b, prefix);
-	text_json(b, "%s", *clean == '\0' ? NULL : clean);
+	record_name(b, prefix, clean);
 	free(clean);
 }
 
@@ -45,21 +55,22 @@ record_write(const struct record *r)
 	text_json(b,
 	    "'requestId':%s,'tool':%s,'parameters':%r,'zone':%s,'result':%s,"
 	    "'duration':%d",
-	    r->id, r->tool, r->parameters, zones[r->verdict->zone], r->result,
+	    r->id, r->tool, r->parameters, zones[r->zone], r->result,
 	    r->duration);
 	record_text(
 	    b, ",'error':", failed || blocked ? r->verdict->message : NULL);
 	text_json(b, ",'actionsTriggered':[%r]", r->effects);
 	record_text(b, ",'url':", r->url);
-	record_text(b, ",'address':", r->address);
+	record_name(b, ",'address':", r->address);
 	record_text(b, ",'target':", r->target);
 	record_text(b, ",'rule':", r->verdict->rule);
-	text_json(b, ",'verifiedBy':%s,'screenshots':null", r->verified_by);
+	record_name(b, ",'verifiedBy':", r->verified_by);
+	text_json(b, ",'screenshots':%r", r->screenshots);
 	if (buf_failed(b)) {
 		error = "the record is too long";
 	} else {
 		chan_send(session.hub, M_RECORD, -1, "us",
-		    r->verdict->zone == ZONE_RED && STREQ(r->result, "started"),
+		    r->zone == ZONE_RED && STREQ(r->result, "started"),
 		    buf_data(b));
 		if ((m = chan_await(session.hub, M_RECORDED, -1)) != NULL)
 			msg_unpack(m, "s", &error);
@@ -90,7 +101,7 @@ record_parameters(struct buf *b)
 			(arg == ARG_KEY && strlen(value) == 1)))
 			value = REDACTED;
 		text_json(b, "%r%s:", comma, args[arg].name);
-		clean = redact_for_log(value);
+		clean = personal_for_log(value);
 		if (args[arg].kind == KIND_FLAG)
 			buf_adds(b, value);
 		else if (args[arg].kind == KIND_NUMBER ||
@@ -108,21 +119,38 @@ record_parameters(struct buf *b)
 	buf_addc(b, '}');
 }
 
+static void
+record_pictures(struct buf *b)
+{
+	record_name(b, "{'before':", action.pictures[PICTURE_BEFORE].path);
+	record_name(b, ",'after':", action.pictures[PICTURE_AFTER].path);
+	record_name(b, ",'beforeHash':", action.pictures[PICTURE_BEFORE].hash);
+	record_name(b, ",'afterHash':", action.pictures[PICTURE_AFTER].hash);
+	buf_addc(b, '}');
+}
+
 /* No record, no action; and no answer to a call that only read, either. */
 int
 record_action(const char *result)
 {
-	struct buf *parameters = buf_new(SIZE_MAX);
+	struct buf *parameters = buf_new(SIZE_MAX), *pictures = buf_new(KIB);
 	bool started = STREQ(result, "started");
 	const char *error;
 
 	record_parameters(parameters);
+	record_pictures(pictures);
 	error = record_write(&(struct record){ action.id,
 	    tools[action.call.via].name, buf_data(parameters), result,
 	    effects == NULL || started ? "" : buf_data(effects), action.url,
-	    action.address, action.target, action.verified_by, &action.verdict,
-	    (int)(loop_now() - action.started) });
+	    action.address, action.target, action.verified_by,
+	    *action.pictures[PICTURE_BEFORE].path ||
+		    *action.pictures[PICTURE_AFTER].path ?
+		buf_data(pictures) :
+		"null",
+	    MAXIMUM(action.verdict.zone, action.listed),
+	    (int)(loop_now() - action.started), &action.verdict });
 	buf_free(parameters);
+	buf_free(pictures);
 	if (!started) {
 		buf_free(effects);
 		effects = NULL;
@@ -140,8 +168,8 @@ record_action(const char *result)
 
 /* A request or, without a method, a connection: one of the page's own. */
 int
-record_request(const char *result, const char *method, const char *url,
-    const struct verdict *v)
+record_request(const char *method, const char *url, const struct verdict *v,
+    const char *verified_by)
 {
 	struct buf *parameters = buf_new(KIB);
 	const char *error;
@@ -150,8 +178,8 @@ record_request(const char *result, const char *method, const char *url,
 	error =
 	    record_write(&(struct record){ action.running ? action.id : NULL,
 		method == NULL ? "connection" : "request", buf_data(parameters),
-		result, "", url, NULL, NULL,
-		STREQ(result, "started") ? "force" : NULL, v, 0 });
+		verified_by == NULL ? "blocked" : "started", "", url, NULL,
+		NULL, verified_by, "null", v->zone, 0, v });
 	buf_free(parameters);
 	return error == NULL ? 0 : -1;
 }
@@ -192,7 +220,7 @@ record_refusal(const char *method, const char *url, const struct verdict *v)
 	} else if (i == nevents) {
 		events[nevents++] = xstrdup(buf_data(event));
 		record_effect("refused", where);
-		record_request("blocked", method, url, v);
+		record_request(method, url, v, NULL);
 	}
 	free(where);
 	buf_free(event);
@@ -212,7 +240,7 @@ record_take_events(struct buf *out)
 	if (untold > 0) {
 		verdict_set(&v, ZONE_BLACK, "more",
 		    "%zu more requests or connections were refused.", untold);
-		record_request("blocked", NULL, NULL, &v);
+		record_request(NULL, NULL, &v, NULL);
 		text_json(out, ",{'type':'refused','rule':%s,'message':%s}",
 		    v.rule, v.message);
 	}

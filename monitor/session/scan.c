@@ -93,6 +93,15 @@ scan_get(struct span value, const char *path)
 	}
 }
 
+/* Takes an array's next element off its front. */
+struct span
+scan_next(struct span *array)
+{
+	return scan_eat(array, '[') || scan_eat(array, ',') ?
+	    scan_value(array) :
+	    nothing;
+}
+
 /* A whole number of at most ten digits that fits an int, or -1. */
 int
 scan_number(struct span value)

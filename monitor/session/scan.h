@@ -12,6 +12,7 @@ struct span {
 };
 
 struct span scan_get(struct span value, const char *path);
+struct span scan_next(struct span *array);
 int scan_string(struct span value, char *out, size_t size);
 int scan_number(struct span value);
 bool scan_is(struct span value, const char *text);

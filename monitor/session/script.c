@@ -51,7 +51,8 @@ script_permit(const struct script *s, int level)
 static int
 script_admit_document(const struct script *s)
 {
-	return script_permit(s, SCRIPTS_READ);
+	return script_permit(s, SCRIPTS_READ) == -1 ? -1 :
+						      secret_guard_script();
 }
 
 /* The result passes here, as JSON, on its way to the driver. */
@@ -179,10 +180,12 @@ script_judge(struct script *s)
 	if (script_permit(s, SCRIPTS_ACT) == -1)
 		return -1;
 	action.verdict = v;
+	action.strictest =
+	    policy_number(session.policy, KW_RED_ZONE, s->origin);
 	if (action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	tab->touched = true;
-	grant_open(tab, s->origin, false, false);
+	grant_open(tab, s->origin, false);
 	return script_run(s, true, &v) == 0 ? 0 : -1;
 }
 

@@ -4,77 +4,10 @@
 #include "guards/input.h"
 #include "guards/redact.h"
 #include "monitor/session/monitor.h"
+#include "policy/zone.h"
 
 /* After the deadline, the driver has this long to say what went wrong. */
 #define GRACE_MS 5000
-
-struct action action;
-
-/* What the driver made of the call.  None of it is trusted. */
-struct result {
-	const char *tab, *code, *message, *members, *origin, *text, *image;
-};
-
-/* The first thing to go wrong is what the caller is told. */
-int
-action_fail(const char *code, const char *fmt, ...)
-{
-	va_list ap;
-
-	if (action.outcome != OUTCOME_DONE)
-		return -1;
-	action.outcome = OUTCOME_FAILED;
-	strlcpy(action.verdict.rule, code, sizeof(action.verdict.rule));
-	va_start(ap, fmt);
-	vsnprintf(
-	    action.verdict.message, sizeof(action.verdict.message), fmt, ap);
-	va_end(ap);
-	return -1;
-}
-
-int
-action_refuse(const struct verdict *v)
-{
-	if (action.outcome == OUTCOME_DONE) {
-		action.outcome = OUTCOME_REFUSED;
-		action.verdict = *v;
-	}
-	return -1;
-}
-
-/* Turns the loop once.  Returns -1 if the call is not to wait any longer. */
-int
-action_wait(int64_t until)
-{
-	if (session.end != NULL || action.cancelled)
-		return -1;
-	return loop_once(MINIMUM(until, action.deadline));
-}
-
-void
-action_pause(int ms)
-{
-	int64_t until = loop_now() + ms;
-
-	while (action_wait(until) == 0)
-		continue;
-}
-
-/* Comes before every effect: verifies what is red, and writes "started". */
-int
-action_begin(void)
-{
-	if (action.cancelled)
-		return action_fail("cancelled", "The call was cancelled.");
-	if (action.verdict.zone == ZONE_RED && action.verified_by == NULL) {
-		if (grant_verify(&action.verdict, action.url,
-			call_flag(&action.call, ARG_FORCE, false)) == -1)
-			return action_refuse(&action.verdict);
-		action.verified_by = "force";
-	}
-	action.begun = record_action("started") == 0;
-	return action.begun ? 0 : -1;
-}
 
 /* The parse child proposes a URL; what it proposes is checked like any other.
  */
@@ -103,6 +36,8 @@ serve_url(const char *text)
 		strlcpy(action.url, answer, sizeof(action.url));
 		if ((rv = egress_check_name(&session.egress, &d, &v)) == -1)
 			action_refuse(&v);
+		else
+			zone_of_address(answer, &action.verdict);
 	} else {
 		action_refuse(&v);
 	}
@@ -116,19 +51,23 @@ serve_driver(void)
 {
 	const struct call *c = &action.call;
 	int ms = policy_number(session.policy, KW_ACTION_TIMEOUT, NULL) * 1000;
+	int flags = tools[c->tool].flags;
 	struct call theirs = *c;
 	struct msg *m;
 	struct buf *b;
 
 	if (child_start(ROLE_DRIVER) == -1 || browser_start() == -1)
 		return NULL;
-	/* The driver does these itself, with commands that cannot do more.
-	 */
-	if ((c->tool == TOOL_SCROLL || (tools[c->tool].flags & T_EMULATES)) &&
+	action.deadline = loop_now() + ms;
+	/* These ask for no act: the driver does them with commands that cannot
+	 * do more. */
+	if ((c->tool == TOOL_SCROLL || (flags & T_EMULATES) ||
+		((flags & T_READS) && action.verdict.zone > ZONE_GREEN)) &&
 	    action_begin() == -1)
 		return NULL;
-	if (tools[c->tool].flags & T_EMULATES)
+	if (flags & T_EMULATES)
 		command_permit_emulation();
+	pace_rest();
 	action.deadline = loop_now() + ms + call_number(c, ARG_TIME, 0) +
 	    call_number(c, ARG_WAIT_AFTER_LOAD, 0);
 	theirs.arg[ARG_FILE_DATA] = NULL;
@@ -179,8 +118,11 @@ serve_result(struct msg *m, struct result *r)
 	    !action.begun)
 		action_fail(
 		    "not_done", "The driver did not ask for the action.");
-	if (*action.url == '\0' && (tab = target_by_session(r->tab)) != NULL)
-		strlcpy(action.url, tab->url, sizeof(action.url));
+	if ((tab = target_by_session(r->tab)) != NULL) {
+		strlcpy(session.tab, tab->id, sizeof(session.tab));
+		if (*action.url == '\0')
+			strlcpy(action.url, tab->url, sizeof(action.url));
+	}
 	serve_check_address(target_by_id(action.tab));
 }
 
@@ -189,18 +131,51 @@ serve_reply(struct chan *caller, const struct result *r)
 {
 	struct buf *members = buf_new(MIB), *message = buf_new(MIB);
 	const struct verdict *v = &action.verdict;
-	bool show = action.outcome == OUTCOME_DONE;
 
 	buf_adds(members, "{\"events\":");
 	record_take_events(members);
-	text_json(
-	    members, *action.address ? ",'address':%s}" : "}", action.address);
+	text_json(members, *action.address ? "%r,'address':%s}" : "%r}",
+	    buf_data(session.members), action.address);
 	redact_text(message, v->message);
-	chan_send(caller, M_REPLY, -1, "uussssssss", action.outcome, v->zone,
-	    v->rule, buf_data(message), v->remedy, buf_data(members),
-	    r->members, r->origin, show ? r->text : "", show ? r->image : "");
+	chan_send(caller, M_REPLY, -1, "uussssssss", action.outcome,
+	    MAXIMUM(v->zone, action.listed), v->rule, buf_data(message),
+	    v->remedy, buf_data(members), r->members, r->origin, r->text,
+	    action.outcome == OUTCOME_DONE ? r->image : "");
 	buf_free(members);
 	buf_free(message);
+}
+
+/* Judges the call and runs it.  Returns the driver's result, if it had a part.
+ */
+static struct msg *
+serve_attempt(void)
+{
+	const struct call *c = &action.call;
+	const char *url = c->arg[ARG_URL];
+	struct verdict v;
+
+	buf_reset(session.members);
+	if (permit_check() == -1)
+		return NULL;
+	if (input_check(c, &v) == -1) {
+		action_refuse(&v);
+		return NULL;
+	}
+	if (c->tool == TOOL_LOAD_SESSION && state_open(&url) == -1)
+		return NULL;
+	if ((url != NULL && serve_url(url) == -1) ||
+	    (c->tool == TOOL_NAVIGATE && c->arg[ARG_SECRET] != NULL &&
+		secret_find(action.url) == NULL))
+		return NULL;
+	if (tools[c->tool].flags & T_FRONT)
+		action_begin();
+	else if (c->tool == TOOL_LIST_SESSIONS ||
+	    c->tool == TOOL_DELETE_SESSION ||
+	    (c->tool == TOOL_SAVE_SESSION && c->arg[ARG_STATE] != NULL))
+		state_manage();
+	else if (c->tool != TOOL_CLOSE)
+		return serve_driver();
+	return NULL;
 }
 
 /* The caller may leave meanwhile, which clears *caller. */
@@ -210,32 +185,36 @@ serve(struct chan *const *caller)
 	static const char *const results[] = { "success", "blocked",
 		"failure" };
 	struct result r = { "", "", "", "", "", "", "" };
-	const struct call *c = &action.call;
-	struct msg *m = NULL;
-	struct verdict v;
+	struct action fresh;
+	struct msg *m;
 
 	random_id(action.id);
 	action.running = true;
 	action.started = loop_now();
-	action.verdict.zone = MAXIMUM(tools[c->tool].zone, tools[c->via].zone);
-	if (input_check(c, &v) == -1)
-		action_refuse(&v);
-	else if (tools[c->tool].flags & T_FRONT)
-		action_begin();
-	else if (c->tool != TOOL_CLOSE &&
-	    (c->arg[ARG_URL] == NULL || serve_url(c->arg[ARG_URL]) == 0) &&
-	    (m = serve_driver()) != NULL)
+	fresh = action;
+	if (m = serve_attempt(), action.awaiting && verify_await()) {
+		msg_free(m);
+		action = fresh;
+		m = serve_attempt();
+	}
+	if (m != NULL)
 		serve_result(m, &r);
+	disclose(&r);
+	if (action.begun)
+		picture_keep(PICTURE_AFTER);
 	if (session.end != NULL)
 		action_fail("session_lost", "%s",
 		    *session.end ? session.end : "The session was closed.");
 	record_action(results[action.outcome]);
 	grant_wind_down();
+	pace_end();
 	action.running = false;
+	if (action.outcome != OUTCOME_DONE)
+		r.text = "";
 	/* If the session is lost, the caller hears of it from the hub. */
 	if (*caller != NULL && session.end == NULL)
 		serve_reply(*caller, &r);
-	if (c->tool == TOOL_CLOSE)
+	if (action.call.tool == TOOL_CLOSE && action.outcome != OUTCOME_REFUSED)
 		session_end("%s", "");
 	msg_free(m);
 }

@@ -34,7 +34,8 @@ target_init(void)
 	browser_send("", "Browser.setDownloadBehavior",
 	    "'behavior':'allowAndName','downloadPath':'/"
 	    "downloads','eventsEnabled':true");
-	if (browser_call("", "Fetch.enable", "").len == 0)
+	if (browser_call("", "Fetch.enable", "'handleAuthRequests':true").len ==
+	    0)
 		session_end("%s",
 		    action.cancelled ?
 			"" :
@@ -74,6 +75,16 @@ target_of_frame(const char *frame)
 		if (STREQ(frames[i].id, frame))
 			return target_by_id(frames[i].tab);
 	return t == NULL ? NULL : target_by_id(t->tab);
+}
+
+/* The first tab, or the one after t. */
+struct target *
+target_next_tab(struct target *t)
+{
+	t = t == NULL ? TAILQ_FIRST(&targets) : TAILQ_NEXT(t, entry);
+	while (t != NULL && !STREQ(t->id, t->tab))
+		t = TAILQ_NEXT(t, entry);
+	return t;
 }
 
 size_t
@@ -132,8 +143,8 @@ on_attached(struct target *parent, struct span params)
 		free(t);
 		return;
 	}
-	if (parent != NULL &&
-	    !scan_is(scan_get(params, "targetInfo.type"), "iframe")) {
+	if (!scan_is(scan_get(params, "targetInfo.type"),
+		parent == NULL ? "page" : "iframe")) {
 		browser_send(t->session, "Runtime.runIfWaitingForDebugger", "");
 		free(t);
 		return;
@@ -225,7 +236,8 @@ on_dialog(struct target *t, struct span params)
 		strlcpy(t->dialog, "confirm", sizeof(t->dialog));
 	SCAN(params, "message", t->question);
 	SCAN(params, "defaultPrompt", t->suggestion);
-	t->dialog_granted = grant_is_verified(t);
+	t->dialog_assurance =
+	    STREQ(t->dialog, "alert") ? 0 : grant_take_dialog(t);
 	record_effect("dialog", t->dialog);
 }
 

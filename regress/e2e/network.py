@@ -45,6 +45,10 @@ def _ip(script, **more):
 
 
 def _replace(path, text):
+    # A parallel worker finds its parent's, and nothing mounts over that.
+    with open(path, newline="") as f:
+        if f.read() == text:
+            return
     with tempfile.NamedTemporaryFile("w") as f:
         f.write(text)
         f.flush()

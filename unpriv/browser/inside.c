@@ -7,6 +7,7 @@
 
 #include "common/log.h"
 #include "unpriv/browser/launch.h"
+#include "common/text.h"
 
 #define SOCKS_PORT 1080
 #define NSS_DIR    LAUNCH_HOME "/.pki/nssdb"
@@ -15,6 +16,7 @@
 /* Chromium's own sandbox is on because nothing here turns it off. */
 static const char *flags[] = {
 	"chromium",
+	"--user-agent",
 	"--headless",
 	"--remote-debugging-pipe",
 	"--proxy-server=socks5://127.0.0.1:1080",
@@ -98,6 +100,32 @@ trust_certificates(int fd)
 	buf_free(pem);
 }
 
+/* Only a flag reaches every kind of request, and it replaces the whole text. */
+static char *
+user_agent(const char *chromium)
+{
+	char said[256] = "";
+	int out[2];
+	pid_t pid;
+
+	if (pipe2(out, O_CLOEXEC) == -1 || (pid = fork()) == -1)
+		fatal(EXIT_FAILED, "cannot start a process: %m.");
+	if (pid == 0) {
+		dup2(out[1], STDOUT_FILENO);
+		execl(chromium, chromium, "--version", (char *)NULL);
+		_exit(EXIT_FAILED);
+	}
+	close(out[1]);
+	if (read(out[0], said, sizeof(said) - 1) == -1)
+		fatal(EXIT_FAILED, "%s --version: %m.", chromium);
+	close(out[0]);
+	waitpid(pid, NULL, 0);
+	return xasprintf(
+	    "--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 "
+	    "(KHTML, like Gecko) Chrome/%ld.0.0.0 Safari/537.36 " PRODUCT,
+	    strtol(said + strcspn(said, TEXT_DIGITS), NULL, 10));
+}
+
 static int
 socks_listener(void)
 {
@@ -130,6 +158,7 @@ launch_inside(struct chan *monitor, const char *chromium)
 	closefrom(5);
 	signal(SIGPIPE, SIG_DFL);
 	flags[0] = chromium;
+	flags[1] = user_agent(chromium);
 	execv(chromium, (char **)flags);
 	fatal(EXIT_FAILED, "cannot run %s: %m.", chromium);
 }

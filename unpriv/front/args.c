@@ -123,7 +123,8 @@ args_field(struct job *job, json_t *field, struct reply *r)
 	json_object_del(field, "type");
 	json_object_del(field, "element");
 	if (json_object_size(field) != 2)
-		return INVALID(r, "Each of fields has a target and a value.");
+		return INVALID(
+		    r, "Each of fields has a target, and a value or a secret.");
 	rv = args_read(&one, field, r);
 	call_clear(&one.call);
 	return rv;
@@ -212,10 +213,18 @@ args_one(struct job *job, const char *name, json_t *value, struct reply *r)
 		    text_distance(name, nearest))
 			nearest = args[p->arg].name;
 	}
-	/* These two are about any action, and harmless where they do not apply.
-	 */
-	if (text_has_word("force snapshot", name))
+	/* The operator can make any tool red; a snapshot is harmless to ask
+	 * for. */
+	if (STREQ(name, "force"))
+		return args_value(
+		    job, &(struct param){ ARG_FORCE }, ARG_FORCE, value, r);
+	if (STREQ(name, "snapshot"))
 		return 0;
+	if (STREQ(name, "confirmed") && front.cli && json_is_string(value)) {
+		strlcpy(job->confirmed, json_string_value(value),
+		    sizeof(job->confirmed));
+		return 0;
+	}
 	return INVALID(r, "%s has no argument \"%.64s\"; did you mean \"%s\"?",
 	    tools[job->call.tool].name, name, nearest);
 }

@@ -21,6 +21,8 @@ struct job {
 	json_t *progress_token;
 	int progress;
 	bool cancelled;
+	bool stateless, askable, declined;
+	char confirmed[17]; /* the question that the person has agreed to */
 };
 
 struct reply {
@@ -37,7 +39,7 @@ struct dialect;
 
 struct front {
 	const struct dialect *dialect; /* NULL for our own names */
-	bool cli;
+	bool cli, askable;
 	json_t *staged; /* files that the command line sent ahead */
 };
 
@@ -52,6 +54,12 @@ void mcp_reject(int code, const char *why);
 bool mcp_work(void);
 size_t mcp_backlog(void);
 void mcp_progress(struct job *job);
+
+/* ask.c */
+void ask_prepare(struct job *job, json_t *request, json_t *capabilities);
+void ask_receive(json_t *response);
+bool ask_agrees(struct job *job, struct reply *r);
+json_t *ask_result(const struct job *job, const struct reply *r);
 
 /* schema.c */
 json_t *schema_words(json_t *list, const char *words);

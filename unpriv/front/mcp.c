@@ -10,6 +10,7 @@
 
 #define META_VERSION "io.modelcontextprotocol/protocolVersion"
 #define META_SERVER  "io.modelcontextprotocol/serverInfo"
+#define META_CLIENT  "io.modelcontextprotocol/clientCapabilities"
 #define STATELESS    "2026-07-28"
 #define LIST_TTL_MS  3600000
 
@@ -71,7 +72,7 @@ send_result(json_t *request, json_t *result, bool cacheable)
 {
 	if (meta(request, META_VERSION) != NULL ||
 	    STREQ(jsonx_str(request, "method"), "server/discover")) {
-		json_object_update_new(result,
+		json_object_update_missing_new(result,
 		    json_pack("{ss s{so}}", "resultType", "complete", "_meta",
 			META_SERVER, server_info()));
 		if (cacheable)
@@ -93,6 +94,8 @@ on_initialize(json_t *request)
 {
 	size_t i = nitems(versions) - 1;
 
+	front.askable =
+	    jsonx_get(request, "params.capabilities.elicitation") != NULL;
 	while (i > 1 &&
 	    !STREQ(versions[i], jsonx_str(request, "params.protocolVersion")))
 		i--;
@@ -216,7 +219,9 @@ mcp_dispatch(json_t *request)
 		send_error(request, -32600, "The request has no method.", NULL);
 	else if (STREQ(method, "notifications/cancelled"))
 		on_cancelled(jsonx_get(request, "params.requestId"));
-	else if (id == NULL || *method == '\0')
+	else if (*method == '\0')
+		ask_receive(request);
+	else if (id == NULL)
 		return;
 	else if (version != NULL &&
 	    (!json_is_string(version) ||
@@ -274,7 +279,7 @@ mcp_tool(const char *name, json_t *given, json_t *arguments, struct reply *r)
 bool
 mcp_work(void)
 {
-	json_t *arguments, *given;
+	json_t *arguments, *given, *question;
 	const char *name;
 	struct reply r;
 	char why[128];
@@ -286,6 +291,7 @@ mcp_work(void)
 	name = jsonx_str(running, "params.name");
 	given = jsonx_get(running, "params.arguments");
 	job = (struct job){ .progress_token = meta(running, "progressToken") };
+	ask_prepare(&job, running, meta(running, META_CLIENT));
 	reply_init(&r);
 	if ((tool = mcp_tool(name, given, arguments = json_object(), &r)) !=
 	    -1) {
@@ -304,7 +310,11 @@ mcp_work(void)
 	if (tool == -1 && r.outcome == OUTCOME_DONE)
 		send_error(running, -32602, why, NULL);
 	else if (!job.cancelled)
-		send_result(running, reply_result(&r, name), false);
+		send_result(running,
+		    (question = ask_result(&job, &r)) != NULL ?
+			question :
+			reply_result(&r, name),
+		    false);
 	reply_clear(&r);
 	call_clear(&job.call);
 	json_array_clear(front.staged);

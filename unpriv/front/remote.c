@@ -129,9 +129,8 @@ remote_find(const char *name)
 	return found;
 }
 
-/* Has the monitor run one call.  A call is never sent twice. */
-void
-remote_call(struct job *job, const struct call *c, struct reply *r)
+static void
+remote_send(struct job *job, const struct call *c, struct reply *r)
 {
 	struct remote *remote = remote_find(job->session);
 	struct msg *m;
@@ -158,4 +157,21 @@ remote_call(struct job *job, const struct call *c, struct reply *r)
 		msg_free(remote_wait(remote, job, false));
 	}
 	msg_free(m);
+}
+
+/* Has the monitor run one call.  Only one that it refused is ever sent again.
+ */
+void
+remote_call(struct job *job, const struct call *c, struct reply *r)
+{
+	struct call mine = *c;
+
+	mine.arg[ARG_CONFIRMED] = *job->confirmed ? job->confirmed : NULL;
+	remote_send(job, &mine, r);
+	if (ask_agrees(job, r)) {
+		r->outcome = OUTCOME_DONE;
+		json_object_clear(r->verdict);
+		mine.arg[ARG_CONFIRMED] = job->confirmed;
+		remote_send(job, &mine, r);
+	}
 }

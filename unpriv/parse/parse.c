@@ -1,4 +1,5 @@
-/* The parse child: an agent's URL or script in, a canonical form out. */
+/* The parse child: a URL, a script or a file of rules in, a plain answer out.
+ */
 #include "common/includes.h"
 
 #include "common/log.h"
@@ -7,6 +8,7 @@
 #include "guards/script/script.h"
 #include "guards/url.h"
 #include "unpriv/jail.h"
+#include "unpriv/parse/parse.h"
 
 static void
 parse_url(struct chan *monitor, const char *text)
@@ -45,10 +47,16 @@ on_monitor(void *monitor, struct msg *m)
 
 	if (m == NULL)
 		exit(EXIT_DONE);
+	if (m->type == M_ROBOTS_FILE)
+		return parse_robots_file(monitor, m);
 	if (msg_unpack(m, "s", &text) == -1)
 		return -1;
 	if (m->type == M_SCRIPT)
 		parse_script(monitor, text);
+	else if (m->type == M_ROBOTS)
+		parse_robots(monitor, text);
+	else if (m->type == M_TOOL_ZONES)
+		parse_permissions(monitor, text);
 	else
 		parse_url(monitor, text);
 	return 0;
@@ -60,6 +68,7 @@ main(void)
 	struct chan *monitor;
 
 	log_init("bridle-parse");
+	json_object_seed(0);
 	monitor = jail_enter(ROLE_PARSE, MSG_PARSE, CHAN_NO_FDS);
 	loop_peer(monitor, on_monitor, monitor);
 	for (;;)

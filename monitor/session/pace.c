@@ -1,0 +1,84 @@
+/* Delay: the least time between actions on one host. */
+#include "common/includes.h"
+
+#include "monitor/session/monitor.h"
+
+#define USUAL_MS 250
+
+/* The hub spaces the starts of all sessions' actions; we also rest after our
+ * own. */
+static struct {
+	struct dest dest;
+	int64_t until;
+} last;
+
+static int
+pace_delay(const char *url, struct dest *d)
+{
+	const struct rule *r =
+	    policy_find(session.policy, KW_DELAY, url, NULL, NULL);
+	struct verdict v;
+
+	if (dest_of_url(d, url, &v) == -1)
+		return 0;
+	return r != NULL                         ? r->number :
+	    egress_is_opened(&session.egress, d) ? 0 :
+						   USUAL_MS;
+}
+
+/* How long until our turn.  If that is past the longest, we have none. */
+int
+pace_reserve(const char *key, int delay, int longest)
+{
+	uint32_t wait = INT_MAX;
+	struct msg *m;
+
+	chan_send(session.hub, M_PACE, -1, "suu", key, delay, longest);
+	if ((m = chan_await(session.hub, M_PACED, -1)) != NULL)
+		msg_unpack(m, "u", &wait);
+	msg_free(m);
+	return (int)MINIMUM(wait, INT_MAX);
+}
+
+/* Before the driver looks at the page, so that what it sees is not stale by
+ * then. */
+void
+pace_rest(void)
+{
+	struct verdict v;
+	struct dest d;
+
+	if (!(tools[action.call.tool].flags & T_READS) &&
+	    action.call.tool != TOOL_EVALUATE_SCRIPT &&
+	    last.until > loop_now() &&
+	    (dest_of_url(&d, action.url, &v) == -1 ||
+		STREQ(d.host, last.dest.host)))
+		action_pause((int)(last.until - loop_now()));
+}
+
+int
+pace_take_turn(void)
+{
+	int longest = (int)MAXIMUM(0, action.deadline - loop_now() - 2000),
+	    delay, wait;
+	struct verdict v;
+	struct dest d;
+
+	if ((delay = pace_delay(action.url, &d)) == 0)
+		return 0;
+	if ((wait = pace_reserve(d.host, delay, longest)) <= longest) {
+		action_pause(wait);
+		return 0;
+	}
+	verdict_set(&v, ZONE_BLACK, "politeness:delay",
+	    "Other sessions have the next turns at %s.", d.host);
+	verdict_remedy(&v, "Try again in %d s.", wait / 1000 + 1);
+	return action_refuse(&v);
+}
+
+void
+pace_end(void)
+{
+	if (action.begun && action.acted)
+		last.until = loop_now() + pace_delay(action.url, &last.dest);
+}

@@ -1,0 +1,69 @@
+/* Pictures for the log and the operator.  The driver takes them, the hub keeps
+ * them. */
+#include "common/includes.h"
+
+#include "monitor/session/monitor.h"
+
+#define PICTURE_MAX (6 * MIB)
+
+/* A page that cannot be drawn gives no picture.  One that cannot be kept is an
+ * error. */
+static int
+picture_take(const char *name, enum picture which)
+{
+	const struct target *tab =
+	    target_by_id(*action.tab ? action.tab : session.tab);
+	const char *image, *error, *path, *hash;
+	struct msg *taken, *kept = NULL;
+	int rv = 0;
+
+	if (tab == NULL || session.child[ROLE_DRIVER] == NULL)
+		return 0;
+	chan_send(session.child[ROLE_DRIVER], M_PICTURE, -1, "s", tab->id);
+	if ((taken = child_wait(ROLE_DRIVER, loop_now() + 10000)) == NULL)
+		return -1;
+	if (taken->type != M_PICTURE || msg_unpack(taken, "s", &image) == -1 ||
+	    strlen(image) > PICTURE_MAX) {
+		session_end("The session's driver broke the protocol.");
+		rv = -1;
+	} else if (*image != '\0') {
+		chan_send(session.hub, M_PICTURE, -1, "ss", name, image);
+		if ((kept = chan_await(session.hub, M_PICTURED, -1)) == NULL ||
+		    msg_unpack(kept, "sss", &error, &path, &hash) == -1)
+			exit(EXIT_FAILED);
+		if (*error != '\0' && which == PICTURE_BEFORE)
+			rv = action_fail("audit_failed",
+			    "Nothing was done, since its picture cannot be "
+			    "kept: %s.",
+			    error);
+		strlcpy(action.pictures[which].path, path,
+		    sizeof(action.pictures->path));
+		strlcpy(action.pictures[which].hash, hash,
+		    sizeof(action.pictures->hash));
+	}
+	msg_free(taken);
+	msg_free(kept);
+	return rv;
+}
+
+int
+picture_keep(enum picture which)
+{
+	char name[sizeof(action.id) + sizeof("-before")];
+
+	if (action.verdict.zone == ZONE_GREEN ||
+	    (tools[action.call.tool].flags & T_FRONT) ||
+	    *action.pictures[which].path != '\0' ||
+	    !policy_number(session.policy, KW_AUDIT_SCREENSHOTS, action.url))
+		return 0;
+	snprintf(name, sizeof(name), "%s-%s", action.id,
+	    which == PICTURE_BEFORE ? "before" : "after");
+	return picture_take(name, which);
+}
+
+/* For an approval. */
+void
+picture_view(void)
+{
+	picture_take("", PICTURE_AFTER);
+}
