@@ -11,7 +11,7 @@ AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,-Map=$@.map
 bin_PROGRAMS = bridle
 sbin_PROGRAMS = bridled bridlectl
 pkglibexec_PROGRAMS = bridle-policy bridle-hub bridle-monitor bridle-front \
-	bridle-driver bridle-parse bridle-dns bridle-browser
+	bridle-driver bridle-parse bridle-dns bridle-browser bridle-explain
 
 # A program takes from the archive only the files that it calls, so the trusted
 # ones link no parser.  "make trusted-size" counts from the linker's maps.
@@ -77,6 +77,9 @@ bridle_parse_SOURCES = unpriv/parse/crawl.c unpriv/parse/parse.c \
 	unpriv/parse/parse.h unpriv/parse/permissions.c
 bridle_parse_LDADD = $(JAILED) $(IDN_LIBS) $(JANSSON_LIBS) $(SODIUM_LIBS)
 
+bridle_explain_SOURCES = policy/explain.c
+bridle_explain_LDADD = $(BASE) $(IDN_LIBS) $(PHRASE_LIBS)
+
 bridle_dns_SOURCES = unpriv/dns/dns.c
 bridle_dns_LDADD = $(JAILED) $(CARES_LIBS)
 
@@ -117,6 +120,7 @@ EXTRA_DIST = $(LEXICONS) $(GATE_JS) $(PAGE_JS) $(SCRIPT_DIST) INSTALL LICENSE RE
 
 # "make check" runs the unit tests; regress/run runs all there are.
 TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
+	regress/unit/test_heuristics \
 	regress/unit/test_lexicon regress/unit/test_robots regress/unit/test_scan \
 	regress/unit/test_script regress/unit/test_shortest \
 	regress/unit/test_url

@@ -1,6 +1,6 @@
 /*
  * Saved sessions: cookies and storage, from Chromium to the hub's store and
- * back. No child sees them.  docs/sessions.md has the format.  An imported one
+ * back. No child sees them.  docs/privacy.md has the format.  An imported one
  * is the agent's text, so nothing in it reaches Chromium but as a string or a
  * number.
  */

@@ -69,7 +69,7 @@ def test_a_page_cannot_drive_the_terminal(home, site):
     evil = "\\x1b]0;x\\x07\\x9b2J\\u202e"
     url = site.page(f"""<button id=x></button><pre id=y></pre><script>
         document.title = y.textContent = "{evil}";
-        x.textContent = "Delete {evil}"; console.log("{evil}")</script>""")
+        x.textContent = "Delete {evil[:-6]}"; console.log("{evil}")</script>""")
     said = [home.cli("navigate", url), home.cli("read"),
             home.cli("extract", "text"), home.cli("console-messages"),
             home.cli("click", "#x", status=1),

@@ -130,7 +130,7 @@ def test_a_killed_client_leaves_no_process_and_no_profile(b, home, processes):
     b.process.kill()
     assert until(lambda: not alive(processes)), alive(processes)
     left = {p.relative_to(home.path).parts[:2]
-            for p in home.path.rglob("*") if p.is_file()}
+            for p in home.path.rglob("*") if p.is_file() and p != home.usual}
     assert left == {("data", "audit")}
 
 

@@ -28,7 +28,8 @@ def test_statuses_and_failures_are_told(home, site):
     b.fails("navigation_failed", "navigate", url=site.route(status=204))
     b.fails("timeout", "navigate", url=site.page("", delay=4))
     b.navigate(url=site.page("<a href=http://nowhere.test/>Dead</a>"))
-    assert b.click(target="Dead").events("navigation")[0]["error"]
+    assert "nowhere.test" in b.fails("navigation_failed", "click",
+                                     target="Dead")["message"]
     b.navigate(url=site.page("Fine"))
 
 

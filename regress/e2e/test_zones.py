@@ -266,3 +266,23 @@ def test_django_admin_in_other_languages(b, home, language):
         b.click(target=".deletelink", force=True)
         b.refused("click", target="#content [type=submit]")
         assert admin.groups() == ["Farriers", "Grooms"]
+
+
+def test_explain_needs_no_browser(home):
+    conf = home.conf("RedPhrase launch\nDeny *.example.org\n"
+                     "Match origin b.test\nWrites deny")
+    for words, zone, rule in (
+            (["Delete All Data"], "red", "caption:delete"),
+            (["caption", "Order history"], "yellow", None),
+            (["Launch it"], "red", "caption:operator"),
+            (["http://0x7f.1/"], "black", "egress:private"),
+            (["url", "www.example.org"], "black", "egress:deny"),
+            (["http://a.test/7/delete"], "red", "address:acts"),
+            (["request", "delete", "http://a.test/7"], "red", "writes:delete"),
+            (["POST", "http://a.test/graphql"], "green", None),
+            (["POST", "http://b.test/graphql"], "black", "writes:deny")):
+        said = json.loads(home.run("bridlectl", "--json", "explain", "-f", conf,
+                                   *words).stdout)
+        assert (said["zone"], said["rule"]) == (zone, rule)
+    assert "force" in home.run("bridlectl", "explain", "Pay now").stdout
+    home.run("bridlectl", "explain", "Pay", "it", "now", status=2)
