@@ -14,7 +14,8 @@ SCRIPT_JS = $(SHARED_JS) cdp/page/script/list.js cdp/page/script/run.js \
 	cdp/page/script/function.js cdp/page/script/expression.js \
 	cdp/page/script/loop.js cdp/page/script/statement.js \
 	cdp/page/script/result.js cdp/page/script/entry.js
-SCRIPT_DIST = $(SCRIPT_JS) guards/script/allow.txt regress/fuzz
+SCRIPT_DIST = $(SCRIPT_JS) guards/script/allow.txt \
+	guards/script/reference.awk regress/fuzz
 
 interpreter_script.c: $(SCRIPT_JS) contrib/embed.sh
 	$(EMBED) -w script interpreter_script $(SCRIPT_JS) >$(abs_builddir)/$@
@@ -23,6 +24,11 @@ script_list.c: guards/script/allow.txt contrib/embed.sh
 
 script-scripts:
 	@echo $(SCRIPT_JS)
+
+script-reference:
+	cd $(srcdir) && $(AWK) -f guards/script/reference.awk \
+	    guards/script/allow.txt docs/scripts.md >$(abs_builddir)/scripts.md
+	mv scripts.md $(srcdir)/docs/scripts.md
 
 # Needs clang.  What it learns is kept in fuzz/script/ for the next run.
 FUZZ_SECONDS = 600
@@ -37,7 +43,7 @@ fuzz-script: script_list.c
 	    common/buf.c common/log.c common/text.c \
 	    $(abs_builddir)/script_list.c $(BSD_LIBS)
 	fuzz/fuzz-script -max_total_time=$(FUZZ_SECONDS) -max_len=16500 \
-	    -timeout=10 -artifact_prefix=fuzz/ \
+	    -len_control=0 -timeout=10 -artifact_prefix=fuzz/ \
 	    -dict=$(srcdir)/regress/fuzz/script.dict fuzz/script
 
-.PHONY: fuzz-script script-scripts
+.PHONY: fuzz-script script-reference script-scripts

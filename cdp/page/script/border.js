@@ -50,6 +50,7 @@ function fromHost(value) {
  * @returns {any}
  */
 function toHost(value, depth = 0) {
+	tick();
 	if (typeof value === "string" && (run.given += value.length) > HEAP_MAX / 4)
 		refuse("the script", "memory");
 	if (isPrimitive(value))

@@ -30,6 +30,21 @@ function flatLength(value, depth) {
 }
 
 /**
+ * About how much a copy takes, where a string that is held many times is copied as often.
+ * @param {any} value
+ * @param {Set<object>} seen
+ * @returns {number}
+ */
+function bulkOf(value, seen) {
+	tick();
+	if (isPrimitive(value) || backings.has(value) || seen.has(value))
+		return typeof value === "string" ? value.length : 1;
+	seen.add(value);
+	const parts = value instanceof Map || value instanceof Set ? [...value] : Object.values(value);
+	return parts.reduce((sum, part) => sum + bulkOf(part, seen), 1);
+}
+
+/**
  * How many items a built-in is about to go through or make.
  * @param {any} self
  * @param {any[]} args
@@ -55,6 +70,28 @@ const BUILTIN_GUARDS = {
 	flat(self, args, _, use) {
 		checkLength(lengthOf(self), ARRAY_MAX);
 		flatLength(self, Number(args[0] ?? 1));
+		return use();
+	},
+	flatMap(self, args, _, use) {
+		const [callback] = args;
+		let total = 0;
+		checkLength(lengthOf(self), ARRAY_MAX);
+		args[0] = (/** @type {any[]} */ ...given) => {
+			const part = Reflect.apply(callback, args[1], given);
+			if (Array.isArray(part) && (total += part.length) > ARRAY_MAX)
+				checkLength(total, ARRAY_MAX);
+			return part;
+		};
+		return use();
+	},
+	keyed(_, args, __, use) {
+		for (const arg of args)
+			if (typeof arg === "string" || (!backings.has(arg) && arg instanceof String))
+				checkLength(arg.length, ARRAY_MAX);
+		return use();
+	},
+	copied(_, args, __, use) {
+		checkLength(bulkOf(args[0], new Set()), STRING_MAX);
 		return use();
 	},
 	padded(self, args, raw, use) {

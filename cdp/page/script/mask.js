@@ -6,6 +6,7 @@
  */
 
 const MASK = "[redacted]";
+const FIELDS = "input, textarea, [contenteditable]";
 const MARKED_UP_FIELDS = "input[value]:not([value='']), textarea:not(:empty), [contenteditable]";
 
 /**
@@ -52,7 +53,7 @@ const judgesOf = (el) => Reflect.get(viewOf(documentOf(el)) ?? window, LENT);
 
 /** @param {Element} el */
 function isSecret(el) {
-	if (!is(el, "input, textarea, [contenteditable]") || isScratch(el))
+	if (!is(el, FIELDS) || isScratch(el))
 		return false;
 	/* A page may carry a password over in a hidden field.  A form's token opens nothing here. */
 	if (is(el, "input[type=hidden i]"))
@@ -92,6 +93,19 @@ function secretsIn(node) {
 		return [];
 	const own = type === Element && is(node, MARKED_UP_FIELDS) ? [node] : [];
 	return [...own, ...type.prototype.querySelectorAll.call(node, MARKED_UP_FIELDS)].filter(isSecret);
+}
+
+/**
+ * Every field of a document, in open shadow trees too.
+ * @param {Document | ShadowRoot} root
+ * @returns {Element[]}
+ */
+function fieldsBelow(root) {
+	const { querySelectorAll } = (isA(root, "Document") ? Document : DocumentFragment).prototype;
+	return [...querySelectorAll.call(root, "*")].flatMap((el) => {
+		const shadow = shadowOf(el);
+		return [...is(el, FIELDS) ? [el] : [], ...shadow === null ? [] : fieldsBelow(shadow)];
+	});
 }
 
 /**

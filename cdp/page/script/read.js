@@ -1,17 +1,21 @@
 /* Guards on what reads: they mask sensitive values, and keep reading free of effects. */
 
-/** @param {any} self A selection or a range. */
-function selectsSecret(self) {
-	const whole = isA(self, "Selection");
-	const range = !whole ? self : self.rangeCount > 0 ? self.getRangeAt(0) : null;
-	if (range === null)
-		return false;
+/**
+ * A selection within a field or a shadow tree shows from outside as a mere point before it.
+ * @param {Selection} selection One that has text.
+ */
+function selectsSecret(selection) {
+	const { collapsed, startContainer, startOffset } = selection.getRangeAt(0);
+	const field = /** @type {any} */ (childNodesOf(startContainer)[startOffset]);
+	if (collapsed)
+		return !isA(field, "Element") || !is(field, "input, textarea") || isSecret(field);
+	return fieldsBelow(documentOf(startContainer)).some((el) => !is(el, "input") && isSecret(el));
+}
+
+/** @param {Range} range */
+function spansSecret(range) {
 	const top = range.commonAncestorContainer;
-	let focus = documentOf(top).activeElement;
-	for (let inner; focus && (inner = shadowOf(focus)?.activeElement);)
-		focus = inner;
-	return (whole && focus !== null && isSecret(focus)) || spellsSecret(top) ||
-		secretsIn(top).some((el) => !is(el, "input") && range.intersectsNode(el));
+	return spellsSecret(top) || secretsIn(top).some((el) => !is(el, "input") && range.intersectsNode(el));
 }
 
 /** @type {(el: Element) => ScrollToOptions} */
@@ -78,7 +82,7 @@ const READ_GUARDS = {
 	serialize: (self, [node]) => self.serializeToString(withoutSecrets(toHost(node))),
 	selected(self, _, use) {
 		const text = use();
-		return text !== "" && selectsSecret(self) ? MASK : text;
+		return text !== "" && (isA(self, "Selection") ? selectsSecret : spansSecret)(self) ? MASK : text;
 	},
 	equal: (self, [other]) => Node.prototype.isEqualNode.call(withoutSecrets(self),
 		isA(toHost(other), "Node") ? withoutSecrets(toHost(other)) : null),

@@ -136,8 +136,11 @@ function getMember(object, key) {
 		throw new TypeError(`Cannot read properties of ${object} (reading '${String(key)}')`);
 	if (backings.has(object))
 		return object[key];
-	if (!Object.hasOwn(object, key))
-		return inheritedMember(Object.getPrototypeOf(object), key, object);
+	if (!Object.hasOwn(object, key)) {
+		/* What bind() makes of a facade has no prototype. */
+		const link = typeof object === "function" ? Function.prototype : Object.getPrototypeOf(object);
+		return inheritedMember(link, key, object);
+	}
 	if (typeof object === "function" && (key === "name" || key === "length"))
 		return Reflect.get(closures.get(object) ?? object, key);
 	return admit(object[key]);
