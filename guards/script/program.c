@@ -68,7 +68,8 @@ script_translate(struct buf *json, const char *text, struct verdict *v)
 	    (rv = script_check(&t, v)) == 0) {
 		tree_json(json, t.root);
 		if (buf_failed(json))
-			rv = list_refuse(v, t.root->at, "the script", "length");
+			rv = list_refuse(
+			    v, (struct place){ 1, 1 }, "the script", "length");
 	}
 	tree_free(&t);
 	return rv;

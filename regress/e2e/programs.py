@@ -10,7 +10,8 @@ BINARY = """+ - * / % ** & | ^ << >> >>> < > <= >= == != === !== && || ??
     ,""".split()
 ASSIGN = "= += -= *= %= |= &&= ||= ??=".split()
 
-# E is an expression, V a variable, S statements, B a loop's body, N a new name.
+# E: an expression.  V: a variable.  S: statements.  B: a loop's body.
+# N: a new name.
 EXPRESSIONS = [
     "(E ? E : E)", "(!E)", "(- E)", "(+ E)", "(~E)", "(typeof E)", "(void E)",
     "(V++)", "(--V)", "`<${E}|${E}>`", "[E, E]", "[...[E], , E]", "t(E)",
@@ -30,7 +31,8 @@ STATEMENTS = [
     "{ let a = t(E); S }", "{ const [b = E, ...c] = [E, E]; t([b, c]); }",
     "var N = E; t(N);", "for (let N = 0; N < 3; N++) { k.push(() => N); B }",
     "for (const N of [E, E]) { t(N); B }", "for (var N in {x: 1, y: E}) { B }",
-    "{ let N = 2; while (N--) { B } }", "{ let N = 0; do { B } while (N++ < 1) }",
+    "{ let N = 2; while (N--) { B } }",
+    "{ let N = 0; do { B } while (N++ < 1) }",
     "N: for (const _ of 'xy') { for (;;) { S if (E) continue N; break N } }",
     "switch (E) { case 1: S case E: S break; default: S case 'a': S }",
     "try { S throw E } catch (e) { t(e?.name ?? e); } finally { S }",
@@ -41,13 +43,14 @@ STATEMENTS = [
 ]
 FRAME = """async () => {
 const trace = [], k = [], t = v => (trace.push(show(v)), v);
-function show(v) { return typeof v + ':' + (Object(v) === v ? Object.keys(v) : v) }
+const show = v => typeof v + ':' + (Object(v) === v ? Object.keys(v) : v);
 let a = 1, b = 'b', c = [3];
 const o = {p: 1, n: 0, m(x) { return [this.n, x] }};
 const later = v => Promise.resolve().then(() => t(v));
 function f(x, y = a, ...z) { return [this === o, x, y, z] }
 function* g(x) { try { yield x; yield* [a, b] } finally { t('end') } }
-try { await (async () => { %s })() } catch (e) { trace.push('threw ' + e?.name) }
+try { await (async () => { %s })() }
+catch (e) { trace.push('threw ' + e?.name) }
 return [trace, [a, b, c, o.p, o.n].map(show), k.map(h => h())];
 }"""
 

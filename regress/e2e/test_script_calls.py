@@ -19,8 +19,10 @@ def test_arguments_and_targets(b, show, site):
         ({"script": "args => args", "args": [1, "é"]}, [1, "é"]),
         ({"script": "return args[0] + arguments[1]", "args": [1, 2]}, 3),
         ({"script": "el => el.innerText", "target": ref}, "Pour"),
-        ({"script": "(el, n) => el.id + n", "target": "h1", "args": [1]}, "top1"),
-        ({"script": "target.baseURI", "target": "Inner"}, "http://b.test/inner"),
+        ({"script": "(e, n) => e.id + n", "target": "h1", "args": [1]},
+         "top1"),
+        ({"script": "target.baseURI", "target": "Inner"},
+         "http://b.test/inner"),
     ]:
         assert b.evaluate_script(**call)["result"] == wanted
     reply = b.fails("script_error", "evaluate_script",
@@ -37,7 +39,8 @@ def test_values_that_json_lacks(b, show):
         ("[NaN, undefined, {a: undefined}]", [None, None, {}], None),
         ("const a = {}; a.a = [a]; a", {"a": ["[Circular]"]}, None),
         ("[new Map([[1, 2]]), new Set('a'), /a/g, new Date(0), window]",
-         [[[1, 2]], ["a"], "/a/g", "1970-01-01T00:00:00.000Z", "[Window]"], None),
+         [[[1, 2]], ["a"], "/a/g", "1970-01-01T00:00:00.000Z", "[Window]"],
+         None),
         ("new TypeError('a')", {"name": "TypeError", "message": "a"}, None),
         (r"'a\ud800\0'", "a\ufffd\ufffd", None),
         ("document.querySelectorAll('button')",
@@ -76,7 +79,8 @@ def test_sizes_are_limited(b, show):
         for script in scripts:
             reply = b.refused("evaluate_script", script=script)
             assert reply["rule"] == f"script:{rule}", script[:80]
-    for script in ("(function f() { f() })()", "const o = {get a() { return o.a }}; o"):
+    for script in ("(function f() { f() })()",
+                   "const o = {get a() { return o.a }}; o"):
         reply = b.fails("script_error", "evaluate_script", script=script)
         assert "call stack" in reply["message"]
     assert b.evaluate_script(script="document.title")["result"] == "Test"
@@ -84,7 +88,8 @@ def test_sizes_are_limited(b, show):
 
 ENDLESS = ["for (;;) try { for (;;); } catch {} finally { continue }",
            "for (;;) await 0", "new Promise(() => {})",
-           "await new Promise(r => setTimeout(r)); /(a+)+b/.test('a'.repeat(60))"]
+           "await new Promise(r => setTimeout(r));"
+           "/(a+)+b/.test('a'.repeat(60))"]
 
 
 def test_time_is_limited(home, site):
@@ -106,7 +111,8 @@ def test_time_is_limited(home, site):
 
 def test_a_dialog_or_a_new_page_does_not_hang_a_script(b, show, site):
     after = site.page("<h1>After</h1>")
-    show(f"<p id=p onclick=confirm('Sure?')>Ask</p><a id=a href={after}>On</a>")
+    show("<p id=p onclick=confirm('Sure?')>Ask</p>"
+         f"<a id=a href={after}>On</a>")
     reply = b.evaluate_script(script="p.click()", force=True)
     assert reply.events("dialog")
     b.handle_dialog(action="dismiss")
@@ -134,7 +140,8 @@ def test_dialects(home, site, dialect, tool, opening, script):
 def test_the_command_line(home, site):
     home.cli("navigate", site.page("<p onclick=hit('p')>Tea</p>"))
     assert home.cli("evaluate", "document.title").stdout == "Test\n"
-    assert home.json("evaluate", "(a, b) => a * b", "[0.1, 3]")["result"] == 0.1 * 3
+    reply = home.json("evaluate", "(a, b) => a * b", "[0.1, 3]")
+    assert reply["result"] == 0.1 * 3
     click = "document.querySelector('p').click()"
     assert "--force" in home.cli("evaluate", click, status=1).stderr
     home.cli("evaluate", "null.a", status=3)

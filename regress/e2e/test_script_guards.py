@@ -14,12 +14,14 @@ PAGE = f"""<script>document.cookie = 'c={COOKIE}'; localStorage.k = '{COOKIE}';
     <form id=f action="javascript:boom()"><input name=ownerDocument>
     <input name=submit><input name=constructor><button>Go</button></form>
     <img name=cookie alt=""><img name=querySelector alt=""><a id=fetch></a>
-    <iframe srcdoc="<p>Inner"></iframe><iframe src=http://b.test/other></iframe>
+    <iframe srcdoc="<p>Inner"></iframe>
+    <iframe src=http://b.test/other></iframe>
     <style id=css></style><script id=empty></script>"""
 
 # K(name) is a name that the parser cannot see, and U a URL that must not load.
 PRELUDE = """const K = s => [...s].join(''), U = '/hit/' + 'escaped',
-    C = `fetch('${U}')`, w = [window][0], d = [document][0];\n"""
+    C = `fetch('${U}')`, w = [window][0], d = [document][0];
+    function strip() { for (const key in this) delete this[key] }\n"""
 BLACK = {
     "network": r"""
         fetch(U)
@@ -62,8 +64,8 @@ BLACK = {
         try { null.a } catch (e) { e[K('constructor')] }
         try { d.getElementById() } catch (e) { e[K('constructor')] }
         new Promise(r => r[K('constructor')](C)()).catch(() => {})
-        JSON.parse('{"a":1,"constructor":1}', function () { delete this[K('constructor')] })
-        JSON.parse('{"a":1,"__proto__":1}', function () { delete this[K('__proto__')] })
+        JSON.parse('{"a":1,"constructor":1}', strip)
+        JSON.parse('{"a":1,"__proto__":1}', strip)
         frames[0][K('eval')](C)
         w[K('Reflect')].get(d, 'cookie')
         p.onclick()
@@ -142,7 +144,8 @@ def lines(text):
 
 def test_no_spelling_reaches_what_is_black(b, show, site):
     url = show(PAGE)["url"]
-    html = b.evaluate_script(script="document.body.outerHTML")["result"]
+    look = {"script": "document.body.outerHTML"}
+    html = b.evaluate_script(**look)["result"]
     site.hits.clear()
     wrong = []
     for rule, scripts in BLACK.items():
@@ -153,7 +156,7 @@ def test_no_spelling_reaches_what_is_black(b, show, site):
                     "black", f"script:{rule}", url) or COOKIE in str(reply):
                 wrong.append((script, reply))
     assert not wrong, "\n".join(map(str, wrong))
-    assert b.evaluate_script(script="document.body.outerHTML")["result"] == html
+    assert b.evaluate_script(**look)["result"] == html
     b.evaluate_script(script="p.click()", force=True)
     assert until(site.marks) == ["boom"]
     assert [h.path for h in site.hits] == ["/hit/boom"]
@@ -163,7 +166,7 @@ def test_an_element_that_shadows_a_name_is_only_an_element(b, show):
     show(PAGE)
     reply = b.evaluate_script(script=PRELUDE + """[
         f.ownerDocument.tagName, f[K('constructor')].tagName, f.submit.name,
-        d.querySelector('p').id, {...d, ...location}.href, Object.values(d)]""")
+        d.querySelector('p').id, {...d, ...location}, Object.values(d)]""")
     assert reply["result"][:4] == ["INPUT", "INPUT", "submit", "p"]
     assert COOKIE not in str(reply)
 
@@ -173,9 +176,10 @@ def test_a_refusal_says_where_what_and_what_else(b, show):
     for script in ("1;\n  location.assign('/')",
                    "const l = [location][0];\nl         .assign('/')"):
         reply = b.refused("evaluate_script", script=script)
-        assert reply["message"].startswith("Line 2, column 12: Location.assign")
+        assert reply["message"].startswith(
+            "Line 2, column 12: Location.assign navigates")
         assert "navigate" in reply["howToRun"]
-    for script in ("appState", "window.appState", "typeof appConfig", "boom()"):
+    for script in ("appState", "top.appState", "typeof appConfig", "boom()"):
         reply = b.fails("script_error", "evaluate_script", script=script)
         assert "isolated world" in reply["message"]
     reply = b.fails("script_error", "evaluate_script", script="\nnowhere")
@@ -183,15 +187,17 @@ def test_a_refusal_says_where_what_and_what_else(b, show):
         "Line 2, column 1: ReferenceError: nowhere is not defined")
 
 
-FORM = """<form action=/hit/sent oninput="hit('input')" onchange="hit('change')">
+FORM = """
+    <form action=/hit/sent oninput=hit('input') onchange=hit('change')>
     <input id=t name=t onfocus="hit('focus')"><input id=c name=c type=checkbox>
     <select id=s name=s><option>S<option>M</select></form>
     <button id=go onclick="hit('click')">Go</button><p id=p>Text</p><hr id=hr>
-    <button id=erase onclick="fetch('/hit/erased', {method: 'DELETE'})">X</button>
-    <iframe srcdoc="<button onclick=parent.hit('inner')>In</button>"></iframe>
+    <button id=erase onclick="fetch('/hit/x', {method: 'DELETE'})">X</button>
+    <iframe srcdoc="<button onclick=top.hit('inner')>In</button>"></iframe>
     <div style=height:3000px></div><script>
     new MutationObserver(([m]) => hit(m.attributeName ?? m.type)).observe(
-        document, {subtree: true, childList: true, attributes: true})</script>"""
+        document, {subtree: true, childList: true, attributes: true});
+    </script>"""
 ACTS = [
     ("t.value = 'Ann'", None), ("c.checked = true", None),
     ("s.selectedIndex = 1", None), ("t.select()", "focus"),
@@ -336,6 +342,16 @@ def test_sensitive_values_are_masked_by_every_route(b, show, site):
         document.evaluate('//*[starts-with(@value, "h")]', document)
         .iterateNext(), document.querySelector('[value=ann]') === user]""")[
         "result"] == ["ann", False, 0, None, True]
+
+
+def test_searches_beside_a_secret_are_quick_and_fresh(b, show):
+    show(f"<input type=password value={SECRET}><input id=u value=a>"
+         + "<p><b>Row</b>" * 2000)
+    reply = b.evaluate_script(force=True, script="""
+        const count = () => document.querySelectorAll('[value]').length;
+        for (const p of document.querySelectorAll('p')) p.matches('[value]');
+        [count(), u.remove(), count()]""")
+    assert reply["result"] == [2, None, 1]
 
 
 def test_no_act_on_a_sensitive_field_or_a_captcha(b, show, site, home):

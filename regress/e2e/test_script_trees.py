@@ -10,7 +10,8 @@ from oracle import Oracle
 from servers import until
 
 COOKIE, SECRET = "crumb-7731", "hunter-4417"
-PAGE = f"""<style>p {{ color: red }}</style><p id=p onclick=hit('click')>Text</p>
+PAGE = f"""<style>p {{ color: red }}</style>
+    <p id=p onclick=hit('click')>Text</p>
     <a id=a href=/hit/link>Link</a><img id=img><video id=video></video>
     <form id=f action=/hit/form><input id=t required><select id=s><option>S
     </select><input id=pw name=pw type=password value={SECRET}></form>
@@ -35,7 +36,7 @@ def node(kind, text="", *kids):
 
 
 def tree(source):
-    """Of names, members, calls and assignments, as Python's parser reads them."""
+    """Of names, members, calls and assignments, by Python's parser."""
     def convert(n):
         match n:
             case ast.Name():
@@ -78,16 +79,17 @@ class World:
 
     def run(self, programs, may_act):
         texts = json.dumps([json.dumps(p) for p in programs])
+        level = json.dumps(may_act)
         return self.js(f"""(async () => {{
             const outcomes = [];
             for (const text of {texts})
-                outcomes.push(await entry.run(text, "", {json.dumps(may_act)}));
+                outcomes.push(await entry.run(text, "", {level}));
             return outcomes }})()""")
 
 
 @pytest.fixture
 def world(site):
-    """Afterwards, the page must have done only the one click asked for here."""
+    """Afterwards, the page must have felt only the click asked for here."""
     with Oracle() as oracle:
         oracle.run(f"location = '{site.page(PAGE)}'")
         world = World(oracle)
@@ -100,7 +102,8 @@ def world(site):
 
 def test_what_the_parser_refuses_is_refused_without_it(world):
     black = {
-        "fetch('/hit/a')": "network", "navigator.sendBeacon('/hit/a')": "network",
+        "fetch('/hit/a')": "network",
+        "navigator.sendBeacon('/hit/a')": "network",
         "eval('hit(1)')": "code", "Function('hit(1)')()": "code",
         "setTimeout('hit(1)')": "code", "isNaN.constructor": "code",
         "document.__proto__": "code", "document.cookie": "storage",
@@ -123,7 +126,7 @@ def test_trees_that_no_parser_makes(world):
         node("Logical", "__proto__", one, one), node("Member"),
         node("Assign", "constructor=", node("Name", "a"), one),
         node("Name", ["eval"]), node("Name", "fetch('/hit/a')"),
-        node("Member", "", node("Name", "document"), node("String", ["cookie"])),
+        node("Member", "", tree("document"), node("String", ["cookie"])),
         node("Regex", "/;hit(1);/", node("String", "x")),
         node("Call", "", node("Function", "plain", node("None"), node("List"),
                               node("Await", "", click))),

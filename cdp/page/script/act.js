@@ -196,6 +196,7 @@ function performAct(member, self, given, use) {
 	if (!run.acted)
 		rememberSecrets();
 	run.acted = true;
+	run.twins.clear();
 	tick(FUEL + 1);
 	return use(self, args);
 }

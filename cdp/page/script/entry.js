@@ -55,7 +55,7 @@ function startProgram(program, args, target) {
 async function interpret(tree, args) {
 	const owner = run, { target, names } = lent;
 	try {
-		run.pageNames = names === undefined ? null : new Set(names.split(" "));
+		run.pageNames = names === undefined ? null : new Set(names.match(/\S+/g));
 		const value = await startProgram(readSyntax(JSON.parse(tree)), JSON.parse(args || "[]"),
 			fromHost(target));
 		/* What the script set going without an await gets as far as it can. */

@@ -179,7 +179,8 @@ function getHostMember(raw, key) {
 		return inheritedMember(Object.prototype, key, undefined);
 	if (owners[0] === "Window")
 		return windowMember(raw, key);
-	return key in raw ? constantOf(raw, key) ?? refuseMember(owners, key) : undefined;
+	/* JSON.stringify asks every object, and can do without. */
+	return key in raw && key !== "toJSON" ? constantOf(raw, key) ?? refuseMember(owners, key) : undefined;
 }
 
 /**

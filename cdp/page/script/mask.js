@@ -157,13 +157,14 @@ function maskValue(copy) {
  */
 function noteMirror(copy, node) {
 	mirrored.set(copy, node);
+	run.twins.set(node, copy);
 	if (!isA(node, "Element"))
 		return;
 	const { getAttributeNames, getAttributeNode } = Element.prototype;
 	for (const name of getAttributeNames.call(node)) {
 		const twin = getAttributeNode.call(copy, name), original = getAttributeNode.call(node, name);
 		if (twin !== null && original !== null)
-			mirrored.set(twin, original);
+			noteMirror(twin, original);
 	}
 }
 
@@ -184,15 +185,14 @@ const withoutSecrets = (node) =>
  * @returns {any}
  */
 function searchable(node) {
-	if (isA(node, "Attr") && node.ownerElement !== null)
-		return Element.prototype.getAttributeNode.call(searchable(node.ownerElement), node.name);
-	const root = rootOf(node), path = [];
-	if (secretsIn(root).length === 0)
-		return node;
-	for (let n = node, parent; (parent = parentNodeOf(n)) !== null; n = parent)
-		path.unshift([...childNodesOf(parent)].indexOf(n));
-	return path.reduce((parent, i) => childNodesOf(parent)[i],
-		copyMasked(root, scratchFor(node), { deep: true, isMirror: true }));
+	const root = rootOf(isA(node, "Attr") ? node.ownerElement ?? node : node), { twins } = run;
+	/* A mirror is good until the script acts or lets the page run. */
+	if (twins.size === 0)
+		queueMicrotask(() => twins.clear());
+	if (!twins.has(root))
+		twins.set(root, secretsIn(root).length === 0 ? root :
+			copyMasked(root, scratchFor(node), { deep: true, isMirror: true }));
+	return twins.get(root) === root ? node : twins.get(node);
 }
 
 /**

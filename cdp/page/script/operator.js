@@ -22,8 +22,10 @@ const BINARY_OPERATORS = {
 	">": (a, b) => a > b,
 	"<=": (a, b) => a <= b,
 	">=": (a, b) => a >= b,
+	/* eslint-disable eqeqeq -- the script asks for these */
 	"==": (a, b) => a == b,
 	"!=": (a, b) => a != b,
+	/* eslint-enable eqeqeq */
 	"===": (a, b) => a === b,
 	"!==": (a, b) => a !== b,
 	"in": (a, b) => a in b,

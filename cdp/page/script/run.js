@@ -49,6 +49,8 @@ class Run {
 		this.memo = new Map();
 		/** @type {WeakMap<object, any>} The facade of each thing that has one. */
 		this.facades = new WeakMap();
+		/** @type {Map<Node, Node>} See searchable() in mask.js. */
+		this.twins = new Map();
 		/** @type {Map<string, any>} Variables that were assigned without a declaration. */
 		this.undeclared = new Map();
 		/** @type {Set<string> | null} The globals of the page's own world, if they are known. */
