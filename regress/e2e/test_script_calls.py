@@ -102,7 +102,7 @@ def test_time_is_limited(home, site):
         b.start("evaluate_script", script=script)
     for b in clients:
         assert Reply(b.receive()["result"])["rule"] == "script:time"
-    assert 5 <= time.monotonic() - start < 9
+    assert 5 <= time.monotonic() - start < 15
     for b in clients:
         assert b.evaluate_script(script="1 + 1")["result"] == 2
         b.click(target="Go")

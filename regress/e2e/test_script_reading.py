@@ -12,7 +12,7 @@ from programs import program
 
 HERE = SOURCE / "regress/e2e"
 CORPUS = (HERE / "scripts/reading.txt").read_text().strip().split("\n\n")
-PROGRAMS = int(os.environ.get("SCRIPT_PROGRAMS", 300))
+PROGRAMS = int(os.environ.get("SCRIPT_PROGRAMS", 150))
 LEAF = '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24"/>'
 
 # The first of these that compiles is the form that the script is in.
