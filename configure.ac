@@ -70,6 +70,21 @@ AS_IF([test "$prefix" = NONE], [
 	test "$localstatedir" = '${prefix}/var' && localstatedir=/var
 ])
 
+dnl BRIDLE_DIR(NAME, DEFAULT, WHAT): a directory that another package reads.
+AC_DEFUN([BRIDLE_DIR], [
+	AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1=DIR], [where $3 go])],
+	    [AS_CASE([$withval], [/*], [],
+	    [AC_MSG_ERROR([--with-$1 takes an absolute path])])],
+	    [with_$1='$2'])
+	AC_SUBST([$1], [$with_$1])
+])
+BRIDLE_DIR([systemdsystemunitdir], [${prefix}/lib/systemd/system],
+    [systemd's units])
+BRIDLE_DIR([sysusersdir], [${prefix}/lib/sysusers.d], [sysusers.d files])
+BRIDLE_DIR([tmpfilesdir], [${prefix}/lib/tmpfiles.d], [tmpfiles.d files])
+BRIDLE_DIR([bashcompletiondir], [${datadir}/bash-completion/completions],
+    [bash's completions])
+
 AC_SUBST([WARN_CFLAGS])
 AC_SUBST([HARDEN_CFLAGS])
 AC_SUBST([HARDEN_LDFLAGS])
