@@ -34,7 +34,7 @@ static const struct {
 	[TOOL_CONSOLE_MESSAGES] = { tool_console, PAGE },
 	[TOOL_NETWORK_REQUESTS] = { tool_network, PAGE },
 	[TOOL_READ_DOWNLOAD] = { tool_download, PAGE | NOWHERE },
-	[TOOL_EMULATE] = { tool_emulate, PAGE | AWAKE },
+	[TOOL_EMULATE] = { tool_emulate, PAGE },
 	[TOOL_SAVE_SESSION] = { tool_save, PAGE | AWAKE },
 	[TOOL_LOAD_SESSION] = { tool_navigate, PAGE | AWAKE },
 	[TOOL_CLICK] = { tool_pointer, PAGE | AWAKE },
@@ -46,6 +46,11 @@ static const struct {
 	[TOOL_FILL] = { tool_field, PAGE | AWAKE },
 	[TOOL_TYPE_TEXT] = { tool_keys, PAGE | AWAKE },
 	[TOOL_UPLOAD_FILE] = { tool_upload, PAGE | AWAKE },
+	[TOOL_LIST_CONTROLS] = { tool_list_controls, PAGE | AWAKE },
+	[TOOL_SESSION_HISTORY] = { tool_session_history, NOWHERE },
+	[TOOL_JOURNEY_STATE] = { tool_journey_state, PAGE | NOWHERE },
+	[TOOL_CHECK_URL] = { tool_check_url, NOWHERE },
+	[TOOL_CHAOS_TEST] = { tool_chaos, PAGE | NOWHERE },
 };
 
 struct driver driver;
@@ -130,7 +135,7 @@ run(void)
 		return -1;
 	if ((needs & AWAKE) && driver.tab->dialog != NULL)
 		return link_trouble();
-	return table[c->tool].run();
+	return witness_run(table[c->tool].run);
 }
 
 /* Trying a new tab shows at once whether more than the page has crashed. */

@@ -190,6 +190,15 @@ void emulate_session(struct session *s);
 int emulate_scale(void);
 int tool_emulate(void);
 
+/* witness.c, controls.c, journey.c, chaos.c; see also extra.h */
+int witness_run(int (*run)(void));
+int witness_aim(const struct aim *a);
+int tool_session_history(void);
+int tool_list_controls(void);
+int tool_check_url(void);
+int tool_journey_state(void);
+int tool_chaos(void);
+
 /* interact.c */
 int tool_pointer(void);
 int tool_drag(void);

@@ -1,50 +1,117 @@
 /* What the browser pretends to be.  Settings add up, and hold for all tabs. */
 #include "common/includes.h"
 
-#include "cdp/driver.h"
+#include "cdp/extra.h"
+#include "common/looks.h"
 
-#define SIDE_MIN 100
-#define SIDE_MAX 3840
+#define ANDROID                                                          \
+	"Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, " \
+	"like Gecko) Chrome/%d.0.0.0 %sSafari/537.36"
 
 static const struct device {
 	const char *name;
 	int width, height, scale;
-	bool mobile;
+	bool mobile, touch;
 } devices[] = {
-	{ "desktop", 1280, 720, 1, false },
-	{ "mobile", 390, 844, 2, true },
-	{ "tablet", 820, 1180, 2, true },
+	{ "desktop", 1280, 720, 1, false, false },
+	{ "mobile", 390, 844, 2, true, true },
+	{ "tablet", 820, 1180, 2, true, true },
 };
 
-static struct settings {
-	bool used;
-	struct device device;
-	char scheme[16], motion[16], locale[36], timezone[64];
-} current = { .device = { "desktop", 1280, 720, 1, false } };
+/* In ms, and bytes a second; -1 is no limit. */
+static const struct network {
+	const char *name;
+	int latency, down, up;
+} networks[] = {
+	{ "fast", 0, -1, -1 },
+	{ "4g", 60, 1125000, 187500 },
+	{ "3g", 300, 200000, 93750 },
+	{ "slow-3g", 2000, 50000, 50000 },
+};
 
+#define PLAIN                                                                 \
+	{                                                                     \
+		.device = { "desktop", 1280, 720, 1 }, .zoom = 100, .cpu = 1, \
+		.network = networks, .vision = "none"                         \
+	}
+
+static struct settings {
+	bool used, keyboard_only;
+	struct device device;
+	const struct network *network;
+	int zoom, cpu;
+	char scheme[16], motion[16], locale[36], timezone[64];
+	char vision[24], persona[65];
+} current = PLAIN, before_persona;
+
+static int version; /* Chromium's, once it has been asked */
+
+/* Device pixels to a CSS pixel, rounded up. */
 int
 emulate_scale(void)
 {
-	return current.device.scale;
+	return (current.device.scale * current.zoom + 99) / 100;
+}
+
+/* In CSS pixels.  A browser's zoom makes each of those larger. */
+int
+emulate_width(void)
+{
+	return current.device.width * 100 / current.zoom;
+}
+
+const char *
+emulate_persona(void)
+{
+	return current.persona;
+}
+
+bool
+emulate_keyboard_only(void)
+{
+	return current.keyboard_only;
+}
+
+/* The persona's network, or a worse one. */
+void
+emulate_network(const struct session *s, bool offline, int latency)
+{
+	const struct network *n = current.network;
+
+	link_send(s, CMD_NETWORK, "dddd", offline, MAXIMUM(latency, n->latency),
+	    n->down, n->up);
+}
+
+static void
+emulate_send(const struct session *s)
+{
+	const struct device *d = &current.device;
+	char agent[160] = "";
+
+	if (s == s->tab->session) {
+		link_send(s, CMD_METRICS, "dddd", emulate_width(),
+		    d->height * 100 / current.zoom, d->scale * current.zoom,
+		    d->mobile);
+		link_send(s, CMD_VISION, "s", current.vision);
+	}
+	if (d->mobile)
+		snprintf(agent, sizeof(agent), ANDROID, version,
+		    STREQ(d->name, "mobile") ? "Mobile " : "");
+	link_send(s, CMD_TOUCH, "d", d->touch);
+	link_send(s, CMD_MEDIA, "ss", current.scheme, current.motion);
+	link_send(s, CMD_TIMEZONE, "s", current.timezone);
+	link_send(s, CMD_LOCALE, "s", current.locale);
+	link_send(s, CMD_AGENT, "ss", agent, current.locale);
+	link_send(s, CMD_CPU, "d", current.cpu);
+	emulate_network(s, false, 0);
 }
 
 void
 emulate_session(struct session *s)
 {
-	const struct device *d = &current.device;
-
-	if (!current.used)
-		return;
-	if (s == s->tab->session)
-		link_send(s, CMD_METRICS, "dddd", d->width, d->height, d->scale,
-		    d->mobile);
-	link_send(s, CMD_TOUCH, "d", d->mobile);
-	link_send(s, CMD_MEDIA, "ss", current.scheme, current.motion);
-	link_send(s, CMD_TIMEZONE, "s", current.timezone);
-	if (*current.locale != '\0') {
-		link_send(s, CMD_LOCALE, "s", current.locale);
-		link_send(s, CMD_AGENT, "ss", "", current.locale);
-	}
+	if (current.used)
+		emulate_send(s);
+	chaos_session(s);
 }
 
 static void
@@ -54,7 +121,7 @@ emulate_copy(char *to, size_t size, enum arg arg)
 		strlcpy(to, driver.call.arg[arg], size);
 }
 
-static int
+static void
 emulate_read(struct settings *s)
 {
 	const struct call *c = &driver.call;
@@ -64,54 +131,133 @@ emulate_read(struct settings *s)
 	for (i = 0; i < nitems(devices); i++)
 		if (STREQ(devices[i].name, call_text(c, ARG_DEVICE)))
 			*d = devices[i];
+	for (i = 0; i < nitems(networks); i++)
+		if (STREQ(networks[i].name, call_text(c, ARG_NETWORK)))
+			s->network = &networks[i];
 	d->width = call_number(c, ARG_WIDTH, d->width);
 	d->height = call_number(c, ARG_HEIGHT, d->height);
+	d->touch = call_flag(c, ARG_TOUCH, d->touch);
+	s->zoom = call_number(c, ARG_ZOOM, s->zoom);
+	s->cpu = call_number(c, ARG_CPU_SLOWDOWN, s->cpu);
+	s->keyboard_only = call_flag(c, ARG_KEYBOARD_ONLY, s->keyboard_only);
 	emulate_copy(s->scheme, sizeof(s->scheme), ARG_COLOR_SCHEME);
 	emulate_copy(s->motion, sizeof(s->motion), ARG_REDUCED_MOTION);
 	emulate_copy(s->locale, sizeof(s->locale), ARG_LOCALE);
 	emulate_copy(s->timezone, sizeof(s->timezone), ARG_TIMEZONE);
-	if (MINIMUM(d->width, d->height) < SIDE_MIN ||
-	    MAXIMUM(d->width, d->height) > SIDE_MAX)
+	emulate_copy(s->vision, sizeof(s->vision), ARG_COLOR_VISION);
+	emulate_copy(s->persona, sizeof(s->persona), ARG_PERSONA);
+}
+
+/* Chromium checks only the first time zone that it is given. */
+static bool
+emulate_knows(const char *timezone)
+{
+	struct frame *top = frame_refresh(driver.tab);
+
+	return top != NULL &&
+	    jsonx_true(frame_call(top, "timeZone",
+			   json_pack("{so}", "name", jsonx_text(timezone))),
+		"known");
+}
+
+static int
+emulate_check(const struct settings *s)
+{
+	const struct call *c = &driver.call;
+	const struct device *d = &s->device;
+
+	if (MINIMUM(d->width, d->height) < LOOKS_SIDE_MIN ||
+	    MAXIMUM(d->width, d->height) > LOOKS_SIDE_MAX)
 		return fail("invalid_arguments",
-		    "A viewport's sides are from %d to %d px.", SIDE_MIN,
-		    SIDE_MAX);
+		    "A viewport's sides are from %d to %d px.", LOOKS_SIDE_MIN,
+		    LOOKS_SIDE_MAX);
+	if (s->zoom < LOOKS_ZOOM_MIN || s->zoom > LOOKS_ZOOM_MAX ||
+	    s->cpu < 1 || s->cpu > LOOKS_CPU_MAX)
+		return fail("invalid_arguments",
+		    "The zoom or the CPU's slowdown is out of range.");
 	if (c->arg[ARG_LOCALE] != NULL &&
 	    (!text_only(
 		 c->arg[ARG_LOCALE], TEXT_ALNUM "-", sizeof(s->locale) - 1) ||
 		strcspn(s->locale, "-") < 2 || strcspn(s->locale, "-") > 3))
 		return fail("invalid_arguments",
 		    "A locale is a language tag, such as de or pt-BR.");
-	if (c->arg[ARG_TIMEZONE] != NULL &&
-	    link_call(driver.tab->session, CMD_TIMEZONE, "s", s->timezone) ==
-		NULL) {
-		fail_clear();
+	if (c->arg[ARG_TIMEZONE] != NULL && !emulate_knows(s->timezone))
 		return fail("invalid_arguments",
 		    "\"%s\" is no time zone. Give one such as Europe/Berlin.",
 		    s->timezone);
-	}
 	return 0;
 }
 
+static int
+emulate_version(void)
+{
+	const char *product =
+	    strchr(jsonx_str(link_call(driver.tab->session, CMD_VERSION, ""),
+		       "product"),
+		'/');
+
+	return product == NULL ? 0 : (int)strtol(product + 1, NULL, 10);
+}
+
+static const char *
+emulate_unless(const char *value, const char *usual)
+{
+	return STREQ(value, usual) ? NULL : value;
+}
+
+static json_t *
+emulate_report(const struct settings *s)
+{
+	json_t *report = json_pack("{ss* ss si si ss* ss* ss* ss* ss* ss*}",
+	    "persona", emulate_unless(s->persona, ""), "device", s->device.name,
+	    "width", s->device.width, "height", s->device.height, "colorScheme",
+	    emulate_unless(s->scheme, ""), "reducedMotion",
+	    emulate_unless(s->motion, ""), "locale",
+	    emulate_unless(s->locale, ""), "timezone",
+	    emulate_unless(s->timezone, ""), "network",
+	    emulate_unless(s->network->name, networks->name), "colorVision",
+	    emulate_unless(s->vision, "none"));
+
+	if (s->device.touch)
+		json_object_set_new(report, "touch", json_true());
+	if (s->zoom != 100)
+		json_object_set_new(report, "zoom", json_integer(s->zoom));
+	if (s->cpu != 1)
+		json_object_set_new(
+		    report, "cpuSlowdown", json_integer(s->cpu));
+	if (s->keyboard_only)
+		json_object_set_new(report, "keyboardOnly", json_true());
+	return report;
+}
+
+/* A persona starts from the plain browser, and gives back the one it found. */
 int
 tool_emulate(void)
 {
+	const char *persona = driver.call.arg[ARG_PERSONA];
 	struct settings wanted = current;
-	const struct device *d = &current.device;
 	struct session *s;
 
-	if (emulate_read(&wanted) == -1)
+	if (*current.persona == '\0')
+		before_persona = current;
+	if (persona != NULL && STREQ(persona, LOOKS_NOBODY)) {
+		wanted = before_persona;
+	} else {
+		if (persona != NULL)
+			wanted = (struct settings)PLAIN;
+		emulate_read(&wanted);
+	}
+	if (emulate_check(&wanted) == -1)
 		return -1;
+	if (wanted.device.mobile && version == 0)
+		version = emulate_version();
 	current = wanted;
 	current.used = true;
 	TAILQ_FOREACH(s, &driver.sessions, entry)
-		emulate_session(s);
-	settle(driver.tab);
-	json_object_set_new(driver.members, "emulation",
-	    json_pack("{ss si si ss* ss* ss* ss*}", "device", d->name, "width",
-		d->width, "height", d->height, "colorScheme",
-		*current.scheme ? current.scheme : NULL, "reducedMotion",
-		*current.motion ? current.motion : NULL, "locale",
-		*current.locale ? current.locale : NULL, "timezone",
-		*current.timezone ? current.timezone : NULL));
+		emulate_send(s);
+	if (driver.tab->dialog == NULL)
+		settle(driver.tab);
+	json_object_set_new(
+	    driver.members, "emulation", emulate_report(&current));
 	return 0;
 }

@@ -44,7 +44,8 @@ interact(const struct aim *a, size_t n, json_t *download)
 	buf_put_str(b, jsonx_str(download, "name"));
 	driver.tab->status = 0;
 	driver.aimed = a->frame;
-	if (aim_put(b, &a[0]) == 0 && (n == 1 || aim_put(b, &a[1]) == 0))
+	if (witness_aim(&a[0]) == 0 && aim_put(b, &a[0]) == 0 &&
+	    (n == 1 || (witness_aim(&a[1]) == 0 && aim_put(b, &a[1]) == 0)))
 		answer = link_act(ACT_INPUT, driver.tab, b, NULL);
 	driver.aimed = NULL;
 	buf_free(b);

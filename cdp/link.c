@@ -236,6 +236,7 @@ link_act(enum act act, const struct tab *tab, const struct buf *more, int *fd)
 	msg_free(m);
 	if (outcome == OUTCOME_DONE)
 		return answer;
-	fail("not_done", "The monitor did not carry out the action.");
+	fail(outcome == OUTCOME_REFUSED ? "refused" : "not_done",
+	    "The action could not be carried out.");
 	return NULL;
 }

@@ -23,9 +23,10 @@ option(char **argv, int *i, const char *name, const char **value)
 static void
 take_options(int argc, char **argv)
 {
-	const char *set = "core", *allow;
+	const char *allow;
 	int i, kept = 1;
 
+	options.tools = "core";
 	options.allows = xcalloc((size_t)argc, sizeof(*options.allows));
 	for (i = 1; i < argc && !STREQ(argv[i], "--"); i++) {
 		if (STREQ(argv[i], "--json"))
@@ -37,14 +38,14 @@ take_options(int argc, char **argv)
 		else if (!option(argv, &i, "-f", &options.conf) &&
 		    !option(argv, &i, "--session", &options.session) &&
 		    !option(argv, &i, "--dialect", &options.dialect) &&
-		    !option(argv, &i, "--tools", &set) &&
+		    !option(argv, &i, "--tools", &options.tools) &&
 		    !option(argv, &i, "--output", &options.output) &&
 		    !option(argv, &i, "-o", &options.output))
 			argv[kept++] = argv[i];
 	}
 	while (i <= argc)
 		argv[kept++] = argv[i++];
-	if (!text_has_word("core all", set))
+	if (!text_has_word("core all", options.tools))
 		fatal(EXIT_USAGE, "--tools is core or all");
 }
 
@@ -75,8 +76,11 @@ run(char **argv)
 			    "core|all]");
 		return stdio_serve();
 	}
+	if (STREQ(argv[0], "open"))
+		return open_run(argv + 1);
 	if (STREQ(argv[0], "session"))
 		argv = saved_words(argv);
+	argv = extra_words(argv);
 	if ((tool = verb_find(argv[0])) == -1)
 		return EXIT_USAGE;
 	if (options.dialect != NULL)

@@ -8,7 +8,7 @@
 #include "common/text.h"
 
 struct options {
-	const char *conf, *session, *dialect, *output, *import;
+	const char *conf, *session, *dialect, *output, *import, *tools;
 	const char **allows;
 	size_t nallows;
 	bool json, help;
@@ -36,7 +36,32 @@ int stdio_serve(void);
 /* verb.c */
 int verb_find(const char *word);
 char *verb_spelling(const char *name);
+json_t *verb_call(struct conn *c, enum tool tool, json_t *arguments);
 int verb_run(enum tool tool, char **argv);
+
+/* extra.c */
+char **extra_words(char **argv);
+void extra_help(FILE *f);
+void extra_arguments(enum tool tool, json_t *arguments);
+json_t *extra_once(struct conn *c, enum tool tool, json_t *arguments);
+json_t *extra_call(struct conn *c, enum tool tool, json_t *arguments);
+char *extra_read(const char *path);
+
+/* suite.c */
+json_t *suite_call(
+    struct conn *c, enum tool tool, json_t *arguments, json_t *local);
+
+/* patch.c */
+void patch_write(const char *path, const char *text);
+void patch_file(const char *path, const char *text, json_t *changes);
+
+/* report.c */
+void report_test(json_t *test);
+void report_changes(const char *path, json_t *changes);
+int report_result(enum tool tool, json_t *head);
+
+/* open.c */
+int open_run(char **argv);
 
 /* transfer.c */
 json_t *transfer_stage(struct conn *c, json_t *paths);

@@ -53,7 +53,7 @@ connect_greet(struct conn *c, int fd, bool cli)
 	c->fd = fd;
 	c->in = buf_new(MSG_LARGE);
 	response = connect_request(c, "bridle/options",
-	    json_pack("{so sb}", "dialect",
+	    json_pack("{ss so sb}", "tools", options.tools, "dialect",
 		jsonx_text(options.dialect ? options.dialect : ""), "cli",
 		cli));
 	if (jsonx_get(response, "error") != NULL)

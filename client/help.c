@@ -51,6 +51,7 @@ help_general(FILE *f)
 
 	fputs("usage: bridle mcp [-f CONF] [--allow HOST:PORT]... [--dialect "
 	      "NAME]\n"
+	      "                  [--tools core|all]\n"
 	      "       bridle VERB [ARGUMENT]... [--force] [--json] [--session "
 	      "NAME]\n"
 	      "                   [-f CONF] [--allow HOST:PORT]...\n"
@@ -61,10 +62,12 @@ help_general(FILE *f)
 	for (zone = ZONE_GREEN; zone <= ZONE_ORANGE; zone++) {
 		fprintf(f, "\n%s:", zones[zone]);
 		for (i = 0; i < TOOL_COUNT; i++)
-			if (tools[i].zone == zone)
+			if (tools[i].zone == zone &&
+			    !(tools[i].flags & T_EXTRA))
 				help_synopsis(f, "\n  ", (enum tool)i);
 		fputc('\n', f);
 	}
+	extra_help(f);
 	fputs("\nAn action can turn red by its target or its effect; then it "
 	      "needs --force.\n"
 	      "Exit status: 0 done, 1 refused, 2 wrong usage, 3 failed, 4 no "
@@ -92,7 +95,10 @@ help_meaning(const struct param *p)
 		printf("%s.%s", p->help, p->choices ? " " : "");
 	if (p->choices != NULL)
 		printf("%s: %s.",
-		    args[p->arg].kind == KIND_OBJECTS ? "Members" : "Values",
+		    args[p->arg].kind == KIND_OBJECTS ||
+			    args[p->arg].kind == KIND_JSON ?
+			"Members" :
+			"Values",
 		    p->choices);
 }
 
@@ -106,7 +112,8 @@ help_tool(enum tool tool)
 	printf("\n\n%s\nZone: %s.\n\n", specs[tool].description,
 	    zones[tools[tool].zone]);
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++) {
-		if ((p->flags & P_HIDDEN) || p->arg == ARG_FILE_PATHS)
+		if ((p->flags & (P_HIDDEN | P_IGNORED)) ||
+		    p->arg == ARG_FILE_PATHS)
 			continue;
 		printf("  --%-18s %-8s",
 		    option = verb_spelling(args[p->arg].name),
@@ -131,18 +138,21 @@ help_reference(void)
 	     "`--no-snapshot` sets a flag to false.\n"
 	     "[Replies](replies.md) describes targets, results and errors.");
 	for (i = 0; i < TOOL_COUNT; i++) {
-		printf("\n## %s\n\n%s Zone: %s.\n\n", tools[i].name,
-		    specs[i].description, zones[tools[i].zone]);
+		printf("\n## %s\n\n%s Zone: %s.%s\n\n", tools[i].name,
+		    specs[i].description, zones[tools[i].zone],
+		    tools[i].flags & T_EXTRA ? " Needs `--tools all`." : "");
 		help_synopsis(stdout, "    bridle ", (enum tool)i);
 		puts(specs[i].params->arg == ARG_NONE ?
 			"" :
 			"\n\n| Argument | Type | |\n|---|---|---|");
 		for (p = specs[i].params; p->arg != ARG_NONE; p++) {
-			if (p->flags & P_HIDDEN)
+			if (p->flags & (P_HIDDEN | P_IGNORED))
 				continue;
 			printf("| `%s` | %s%s | ", args[p->arg].name,
 			    help_type(p->arg),
-			    p->flags & P_REQUIRED ? ", required" : "");
+			    p->flags & P_REQUIRED  ? ", required" :
+				p->flags & P_LOCAL ? ", command line only" :
+						     "");
 			help_meaning(p);
 			puts(" |");
 		}

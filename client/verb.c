@@ -96,7 +96,7 @@ verb_option(enum tool tool, json_t *arguments, char **argv)
 
 	word += negated ? strlen("no-") : 0;
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++)
-		if (!(p->flags & P_HIDDEN) &&
+		if (!(p->flags & (P_HIDDEN | P_IGNORED)) &&
 		    (verb_distance(word, args[p->arg].name) == 0 ||
 			(p->arg == ARG_TARGET &&
 			    text_has_word("ref selector", word))))
@@ -192,6 +192,7 @@ verb_arguments(enum tool tool, char **argv)
 	}
 	verb_words(tool, arguments, words);
 	json_decref(words);
+	extra_arguments(tool, arguments);
 	for (p = specs[tool].params; p->arg != ARG_NONE; p++)
 		if ((p->flags & P_REQUIRED) &&
 		    jsonx_get(arguments, args[p->arg].name) == NULL &&
@@ -199,9 +200,10 @@ verb_arguments(enum tool tool, char **argv)
 			fatal(EXIT_USAGE, "%s is missing; see bridle %s --help",
 			    args[p->arg].name, verb_spelling(tools[tool].name));
 	if (options.output != NULL && tool != TOOL_SCREENSHOT &&
-	    tool != TOOL_READ_DOWNLOAD)
-		fatal(
-		    EXIT_USAGE, "--output is for screenshot and read-download");
+	    tool != TOOL_READ_DOWNLOAD && tool != TOOL_GENERATE_TESTS)
+		fatal(EXIT_USAGE,
+		    "--output is for screenshot, read-download, generate and "
+		    "open");
 	if (tool == TOOL_SCREENSHOT && options.output != NULL &&
 	    (suffix = strrchr(options.output, '.')) != NULL &&
 	    text_has_word(".jpg .jpeg", suffix))
@@ -212,7 +214,7 @@ verb_arguments(enum tool tool, char **argv)
 
 /* Returns the reply's first block; the second, if any, is its "text" or
  * "image". */
-static json_t *
+json_t *
 verb_call(struct conn *c, enum tool tool, json_t *arguments)
 {
 	json_t *response = connect_request(c, "tools/call",
@@ -228,7 +230,9 @@ verb_call(struct conn *c, enum tool tool, json_t *arguments)
 		    "starts them again");
 	if ((head = jsonx_parse(line, strlen(line))) == NULL)
 		fatal(EXIT_USAGE, "%s", jsonx_str(response, "error.message"));
-	if (more != NULL)
+	if (tools[tool].flags & T_EXTRA)
+		json_object_set(head, "blocks", content);
+	else if (more != NULL)
 		json_object_set(head, jsonx_str(more, "type"),
 		    jsonx_get(more, jsonx_get(more, "data") ? "data" : "text"));
 	json_decref(response);
@@ -324,15 +328,18 @@ verb_run(enum tool tool, char **argv)
 		    "zone", "green");
 	else if (tool == TOOL_READ_DOWNLOAD && options.output != NULL)
 		head = verb_save_download(&c, arguments);
+	else if (tools[tool].flags & T_EXTRA)
+		head = extra_call(&c, tool, arguments);
 	else
 		head = verb_call(&c, tool, arguments);
 	if (verb_confirm(head, arguments)) {
 		json_decref(head);
-		head = verb_call(&c, tool, arguments);
+		head = (tools[tool].flags & T_EXTRA ? extra_call : verb_call)(
+		    &c, tool, arguments);
 	}
 	if (jsonx_get(head, "image") != NULL)
 		verb_save_picture(head);
-	status = show_result(head);
+	status = report_result(tool, head);
 	json_decref(head);
 	json_decref(arguments);
 	return status;

@@ -4,18 +4,24 @@
 
 #include "common/tool.h"
 
-enum { P_REQUIRED = 1, P_POSITIONAL = 2, P_HIDDEN = 4 };
+enum {
+	P_REQUIRED = 1,
+	P_POSITIONAL = 2,
+	P_HIDDEN = 4, /* only the bridle program sends it */
+	P_LOCAL = 8,  /* only the command line has it, and it goes no further */
+	P_IGNORED = 16 /* other tools' callers send it */
+};
 
 struct param {
 	enum arg arg; /* ARG_NONE ends a list */
 	int flags;
 	const char *help;
-	const char *choices; /* words; for KIND_OBJECTS, the members */
+	const char *choices; /* words; for objects, the members */
 };
 
 struct spec {
 	const char *description;
-	struct param params[8];
+	struct param params[12];
 };
 
 extern const struct spec specs[TOOL_COUNT];

@@ -229,6 +229,9 @@ void request_blame(const struct target *tab, const struct verdict *v);
 void request_unreachable(
     const struct dest *d, const struct verdict *v, const char *why);
 
+/* fault.c */
+bool fault_answer(const char *id, const char *url);
+
 /* tunnel.c */
 void tunnel_listen(int fd);
 void tunnel_resolved(uint32_t id, const char *error, const char *addresses);

@@ -133,8 +133,9 @@ request_paused(struct span params)
 		    r.id);
 		return;
 	} else if (request_judge(&r, &v) == 0) {
-		request_admit(
-		    &r, scan_get(params, "redirectedRequestId").len > 0);
+		if (!fault_answer(r.id, r.url))
+			request_admit(&r,
+			    scan_get(params, "redirectedRequestId").len > 0);
 		return;
 	}
 	record_refusal(r.method, r.url, &v);

@@ -71,6 +71,8 @@ serve_driver(void)
 	action.deadline = loop_now() + ms + call_number(c, ARG_TIME, 0) +
 	    call_number(c, ARG_WAIT_AFTER_LOAD, 0);
 	theirs.arg[ARG_FILE_DATA] = NULL;
+	if (c->tool == TOOL_CHECK_URL)
+		theirs.arg[ARG_URL] = action.url;
 	call_put(b = buf_new(MSG_LARGE), &theirs);
 	chan_send(session.child[ROLE_DRIVER], M_CALL, -1, "u*", ms, b);
 	buf_free(b);

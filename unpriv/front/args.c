@@ -204,7 +204,7 @@ args_one(struct job *job, const char *name, json_t *value, struct reply *r)
 		return 0;
 	}
 	for (p = specs[job->call.tool].params; p->arg != ARG_NONE; p++) {
-		if ((p->flags & P_HIDDEN) && !front.cli)
+		if (p->flags & (front.cli ? P_LOCAL : P_LOCAL | P_HIDDEN))
 			continue;
 		if (STREQ(args[p->arg].name, wanted))
 			return args_value(job, p,

@@ -97,7 +97,7 @@ main(void)
 {
 	log_init("bridle-front");
 	json_object_seed(0);
-	remote_init(jail_enter(ROLE_FRONT, MSG_SMALL, CHAN_FDS));
+	remote_init(jail_enter(ROLE_FRONT, MSG_RULES, CHAN_FDS));
 	if (fcntl(FD_FRONT_AGENT, F_SETFL, O_NONBLOCK) == -1)
 		return EXIT_FAILED;
 	in = buf_new(JSONX_REQUEST_MAX + MIB);

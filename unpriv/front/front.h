@@ -33,6 +33,7 @@ struct reply {
 	json_t *members; /* the driver's */
 	json_t *events;
 	char *origin, *text, *image;
+	json_t *pictures; /* further images, of a report */
 };
 
 struct dialect;
@@ -40,6 +41,7 @@ struct dialect;
 struct front {
 	const struct dialect *dialect; /* NULL for our own names */
 	bool cli, askable;
+	bool all;       /* it offers the tools of tools-extra.def */
 	json_t *staged; /* files that the command line sent ahead */
 };
 
@@ -81,8 +83,14 @@ int args_read(struct job *job, json_t *arguments, struct reply *r);
 /* remote.c */
 void remote_init(struct chan *hub);
 void remote_call(struct job *job, const struct call *c, struct reply *r);
+struct msg *remote_store(struct job *job, enum store_op op, enum shelf shelf,
+    const char *name, const char *data);
+
+/* extra.c */
+bool extra_run(struct job *job, struct reply *r);
 
 /* steps.c */
+int steps_one(struct job *job, struct call *c, struct reply *r);
 void steps_run(struct job *job, struct reply *r);
 
 /* reply.c */

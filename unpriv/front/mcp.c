@@ -147,6 +147,8 @@ on_options(json_t *request)
 	const char *name = jsonx_str(request, "params.dialect");
 
 	front.cli = jsonx_true(request, "params.cli");
+	front.all =
+	    front.cli || STREQ(jsonx_str(request, "params.tools"), "all");
 	if ((front.dialect = dialect_find(name)) == NULL && *name != '\0' &&
 	    !STREQ(name, "native"))
 		send_error(request, -32602,
@@ -272,7 +274,8 @@ mcp_tool(const char *name, json_t *given, json_t *arguments, struct reply *r)
 		    front.dialect, name, given, arguments, r);
 	json_object_update(arguments, given);
 	for (tool = 0; tool < TOOL_COUNT; tool++)
-		if (STREQ(tools[tool].name, name))
+		if (STREQ(tools[tool].name, name) &&
+		    (front.all || !(tools[tool].flags & T_EXTRA)))
 			return tool;
 	return -1;
 }

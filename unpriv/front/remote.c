@@ -175,3 +175,12 @@ remote_call(struct job *job, const struct call *c, struct reply *r)
 		remote_send(job, &mine, r);
 	}
 }
+
+/* The hub's M_STORED. */
+struct msg *
+remote_store(struct job *job, enum store_op op, enum shelf shelf,
+    const char *name, const char *data)
+{
+	chan_send(hub.chan, M_STORE, -1, "uuss", op, shelf, name, data);
+	return remote_wait(&hub, job, false);
+}

@@ -12,7 +12,8 @@ reply_init(struct reply *r)
 {
 	*r = (struct reply){ .verdict = json_object(),
 		.members = json_object(),
-		.events = json_array() };
+		.events = json_array(),
+		.pictures = json_array() };
 }
 
 static void
@@ -28,6 +29,7 @@ reply_clear(struct reply *r)
 	json_decref(r->verdict);
 	json_decref(r->members);
 	json_decref(r->events);
+	json_decref(r->pictures);
 	reply_set(&r->origin, NULL);
 	reply_set(&r->text, NULL);
 	reply_set(&r->image, NULL);
@@ -151,6 +153,15 @@ reply_line(struct buf *line, json_t *head, size_t room)
 	}
 }
 
+static void
+reply_image(json_t *content, const char *image)
+{
+	json_array_append_new(content,
+	    json_pack("{ss so ss}", "type", "image", "data", jsonx_text(image),
+		"mimeType",
+		STARTS(image, "/9j/") ? "image/jpeg" : "image/png"));
+}
+
 json_t *
 reply_result(const struct reply *r, const char *tool)
 {
@@ -159,9 +170,10 @@ reply_result(const struct reply *r, const char *tool)
 		   jsonx_text(tool), "zone", zones[r->zone]),
 	       *content = json_array();
 	struct buf *line = buf_new(SIZE_MAX), *page = buf_new(SIZE_MAX);
+	size_t i;
 
 	json_object_update(head, r->verdict);
-	if (done && r->zone == ZONE_ORANGE)
+	if (done && r->zone == ZONE_ORANGE && !jsonx_get(head, "caution"))
 		jsonx_set(head, "caution", reply_caution(r, tool));
 	json_object_update_missing(head, r->members);
 	if (json_array_size(r->events) > 0)
@@ -177,10 +189,10 @@ reply_result(const struct reply *r, const char *tool)
 		    json_pack("{ss so}", "type", "text", "text",
 			jsonx_text(buf_data(page))));
 	if (r->image != NULL)
-		json_array_append_new(content,
-		    json_pack("{ss so ss}", "type", "image", "data",
-			jsonx_text(r->image), "mimeType",
-			STARTS(r->image, "/9j/") ? "image/jpeg" : "image/png"));
+		reply_image(content, r->image);
+	for (i = 0; i < json_array_size(r->pictures); i++)
+		reply_image(
+		    content, json_string_value(json_array_get(r->pictures, i)));
 	json_decref(head);
 	buf_free(line);
 	buf_free(page);

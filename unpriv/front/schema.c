@@ -54,7 +54,9 @@ schema_of_param(const struct param *p)
 		    schema_string(p->choices));
 		break;
 	case KIND_JSON:
-		schema = json_pack("{ss s{}}", "type", "array", "items");
+		schema = p->choices ?
+		    json_pack("{ss}", "type", "object") :
+		    json_pack("{ss s{}}", "type", "array", "items");
 		break;
 	case KIND_OBJECTS:
 		schema = json_pack("{ss so}", "type", "array", "items",
@@ -65,6 +67,9 @@ schema_of_param(const struct param *p)
 	}
 	if (p->help != NULL)
 		jsonx_set(schema, "description", p->help);
+	if (args[p->arg].kind == KIND_JSON && p->choices != NULL)
+		json_object_set_new(schema, "description",
+		    json_sprintf("%s. Members: %s", p->help, p->choices));
 	return schema;
 }
 
@@ -108,10 +113,12 @@ schema_list(void)
 	size_t i;
 
 	for (i = 0; i < TOOL_COUNT; i++) {
+		if ((tools[i].flags & T_EXTRA) && !front.all)
+			continue;
 		tool = schema_tool(tools[i].name, specs[i].description,
 		    tools[i].zone, tools[i].flags & T_READS);
 		for (p = specs[i].params; p->arg != ARG_NONE; p++)
-			if (!(p->flags & P_HIDDEN))
+			if (!(p->flags & (P_HIDDEN | P_LOCAL | P_IGNORED)))
 				schema_add(tool, args[p->arg].name,
 				    schema_of_param(p), p->flags & P_REQUIRED);
 		schema_add(tool, "session", schema_string(NULL), false);

@@ -7,8 +7,8 @@
 
 /* Runs one action of a job.  The reply is the last one's, with all their
  * events. */
-static int
-step(struct job *job, struct call *c, struct reply *r)
+int
+steps_one(struct job *job, struct call *c, struct reply *r)
 {
 	c->via = job->call.via;
 	r->outcome = OUTCOME_DONE;
@@ -41,7 +41,7 @@ step_key(struct job *job, const char *key, bool aimed, struct reply *r)
 	struct call c = step_like(job, TOOL_PRESS_KEY, aimed);
 
 	c.arg[ARG_KEY] = (char *)key;
-	return step(job, &c, r);
+	return steps_one(job, &c, r);
 }
 
 static void
@@ -55,7 +55,7 @@ steps_fill_form(struct job *job, struct reply *r)
 		one = (struct job){ .call = { TOOL_FILL } };
 		call_set(&one.call, ARG_FORCE, job->call.arg[ARG_FORCE]);
 		if (args_read(&one, field, r) == 0)
-			step(job, &one.call, r);
+			steps_one(job, &one.call, r);
 		call_clear(&one.call);
 		if (r->outcome != OUTCOME_DONE)
 			break;
@@ -82,7 +82,7 @@ steps_type(struct job *job, struct reply *r)
 			c = step_like(job, TOOL_TYPE_TEXT, typed == 0);
 			c.arg[ARG_DELAY] = job->call.arg[ARG_DELAY];
 			c.arg[ARG_TEXT] = xasprintf("%.*s", (int)len, text);
-			rv = step(job, &c, r);
+			rv = steps_one(job, &c, r);
 			free(c.arg[ARG_TEXT]);
 		} else {
 			len = STARTS(text, "\r\n") ? 2 : 1;
@@ -109,7 +109,7 @@ steps_smart_click(struct job *job, struct reply *r)
 		    dismiss = { TOOL_CLICK };
 	json_t *dismissed = json_array();
 
-	for (; step(job, &c, r) == -1 && attempts <= retries; attempts++) {
+	for (; steps_one(job, &c, r) == -1 && attempts <= retries; attempts++) {
 		if (!text_has_word(
 			"target_not_found target_not_visible target_covered "
 			"target_disabled target_moving page_changed input_lost",
@@ -119,7 +119,7 @@ steps_smart_click(struct job *job, struct reply *r)
 		    *jsonx_str(r->members, "dismiss") == '\0')
 			continue;
 		call_set(&dismiss, ARG_REF, jsonx_str(r->members, "dismiss"));
-		if (step(job, &dismiss, r) == 0)
+		if (steps_one(job, &dismiss, r) == 0)
 			json_array_append(
 			    dismissed, jsonx_get(r->members, "element"));
 	}
@@ -147,7 +147,8 @@ steps_run(struct job *job, struct reply *r)
 		steps_type(job, r);
 		break;
 	default:
-		step(job, &job->call, r);
+		if (!extra_run(job, r))
+			steps_one(job, &job->call, r);
 	}
 	if (r->outcome == OUTCOME_DONE &&
 	    call_flag(&job->call, ARG_SUBMIT, false) &&

@@ -1,0 +1,281 @@
+/* A journey: what a persona met on its way, counted as each action ends. */
+#include "common/includes.h"
+
+#include "cdp/extra.h"
+
+#define FRICTION_MAX 25
+#define PICTURES_MAX 6
+#define PICTURE_MAX  (600 * KIB)
+#define CUT_OFF_MAX  12
+#define TALLY_MAX    2000
+#define SLOW_MS      2000
+#define LOOP_TIMES   3
+
+static json_t *journey, *pictures;
+static json_t *tally;     /* how often each page and action has come */
+static json_t *last_page; /* the one before the current one */
+static int64_t started;
+
+bool
+journey_running(void)
+{
+	return jsonx_true(journey, "running");
+}
+
+static int
+journey_add(json_t *object, const char *name, int more)
+{
+	int sum = (int)json_integer_value(json_object_get(object, name)) + more;
+
+	json_object_set_new(object, name, json_integer(sum));
+	return sum;
+}
+
+static void
+journey_count(const char *name, int more)
+{
+	journey_add(jsonx_get(journey, "counts"), name, more);
+}
+
+/* Takes the key, and returns how often it has now come. */
+static int
+journey_tally(char *key)
+{
+	int times;
+
+	if (json_object_size(tally) >= TALLY_MAX)
+		json_object_clear(tally);
+	times = journey_add(tally, key, 1);
+	free(key);
+	return times;
+}
+
+static bool
+journey_can_look(void)
+{
+	const struct tab *tab = driver.tab;
+
+	return tab != NULL && !tab->closed && !tab->crashed && !tab->loading &&
+	    tab->dialog == NULL && !tab->session->stuck;
+}
+
+/* The number of a new picture of the viewport, or NULL. */
+static json_t *
+journey_shoot(void)
+{
+	const char *data;
+
+	if (json_array_size(pictures) == PICTURES_MAX || !journey_can_look())
+		return NULL;
+	data = jsonx_str(
+	    link_call(driver.tab->session, CMD_SCREENSHOT, "s", "jpeg"),
+	    "data");
+	if (*data == '\0' || strlen(data) > PICTURE_MAX)
+		return NULL;
+	json_array_append_new(pictures, json_string(data));
+	return json_integer((json_int_t)json_array_size(pictures));
+}
+
+int
+journey_picture(void)
+{
+	const char *data = json_string_value(json_array_get(
+	    pictures, (size_t)call_number(&driver.call, ARG_PICTURE, 0) - 1));
+
+	if (data == NULL)
+		return fail("screenshot_failed", "There is no such picture.");
+	buf_adds(driver.image, data);
+	return 0;
+}
+
+/* Takes the detail. */
+static void
+journey_friction(const char *kind, json_t *action, json_t *detail)
+{
+	json_t *list = jsonx_get(journey, "friction");
+	int step = jsonx_int(journey, "counts.steps");
+
+	keep(detail);
+	if (json_array_size(list) == FRICTION_MAX) {
+		journey_add(journey, "frictionOmitted", 1);
+		return;
+	}
+	json_array_append_new(list,
+	    json_pack("{si ss ss so sO so*}", "step", step, "kind", kind,
+		"tool", jsonx_str(action, "tool"), "url",
+		witness_cut(jsonx_str(action, "to"), 150), "detail", detail,
+		"picture", journey_shoot()));
+}
+
+/* Notes the controls of a new page that lie where nobody can scroll. */
+static void
+journey_survey(const char *url)
+{
+	json_t *list = jsonx_get(journey, "cutOff"), *found, *name;
+	struct frame *top;
+	size_t i;
+
+	if (emulate_keyboard_only() || !journey_can_look() ||
+	    (top = frame_refresh(driver.tab)) == NULL)
+		return;
+	found = jsonx_get(frame_try(top, "survey", json_object()), "items");
+	json_array_foreach(found, i, name)
+		if (json_array_size(list) < CUT_OFF_MAX)
+			json_array_append_new(list,
+			    json_pack("{sO so si}", "control", name, "url",
+				witness_cut(url, 150), "width",
+				emulate_width()));
+}
+
+static void
+journey_failure(json_t *action)
+{
+	const char *error = jsonx_str(action, "error");
+
+	journey_count("failures", 1);
+	journey_friction(
+	    text_has_word(
+		"target_unreachable target_not_visible target_covered", error) ?
+		"unreachable" :
+		"failure",
+	    action, json_incref(jsonx_get(action, "message")));
+}
+
+/* A form that leads back to where one came from has done its work. */
+static void
+journey_move(json_t *action, bool counted)
+{
+	const char *to = jsonx_str(action, "to");
+	int visits = journey_tally(xasprintf("page %s", to));
+
+	if (visits == 1)
+		journey_survey(to);
+	if (counted && visits >= LOOP_TIMES) {
+		journey_count("loops", 1);
+		journey_friction("loop", action,
+		    json_sprintf("This is visit %d to the page.", visits));
+	} else if (counted &&
+	    (STREQ(jsonx_str(action, "tool"), "go_back") ||
+		(json_equal(last_page, jsonx_get(action, "to")) &&
+		    !jsonx_true(action, "submits")))) {
+		journey_count("backtracks", 1);
+		journey_friction("backtrack", action,
+		    json_sprintf("Came back from %s",
+			json_string_value(keep(
+			    witness_cut(jsonx_str(action, "from"), 150)))));
+	}
+	json_decref(last_page);
+	last_page = counted ? json_copy(jsonx_get(action, "from")) : NULL;
+}
+
+static void
+journey_stay(json_t *action)
+{
+	const char *tool = jsonx_str(action, "tool");
+	int times;
+
+	if (text_has_word("scroll press_key type_text evaluate_script", tool))
+		return;
+	times = journey_tally(xasprintf("%s %s %s %s", tool,
+	    jsonx_str(action, "from"),
+	    jsonx_str(action, jsonx_get(action, "target") ? "target" : "asked"),
+	    jsonx_str(action, "value")));
+	if (times < LOOP_TIMES)
+		return;
+	journey_count("loops", 1);
+	journey_friction("loop", action,
+	    json_sprintf("The same %s, %d times on this page.", tool, times));
+}
+
+void
+journey_note(json_t *action)
+{
+	const char *error = jsonx_str(action, "error");
+	bool waited = driver.call.tool == TOOL_WAIT,
+	     first = driver.call.arg[ARG_JOURNEY] != NULL;
+	int ms = jsonx_int(action, "ms");
+
+	/* What Bridle itself would not do is no fault of the site. */
+	if (text_has_word(
+		"refused cancelled keyboard_only invalid_arguments", error))
+		return;
+	journey_count("steps", !waited && !first);
+	if (*error != '\0') {
+		journey_failure(action);
+	} else if (ms >= SLOW_MS) {
+		journey_count("waits", 1);
+		journey_count("waitMs", ms);
+		journey_friction(
+		    "wait", action, json_sprintf("Took %d ms.", ms));
+	}
+	if (first || !STREQ(jsonx_str(action, "from"), jsonx_str(action, "to")))
+		journey_move(action, !first);
+	else if (!waited)
+		journey_stay(action);
+}
+
+static void
+journey_begin(const struct call *c)
+{
+	const char *traits = call_text(c, ARG_TRAITS), *url;
+
+	json_decref(journey);
+	json_decref(pictures);
+	json_decref(tally);
+	json_decref(last_page);
+	journey = json_pack("{sb so so so? s{si si si si si si} s{} s[] s[]}",
+	    "running", true, "persona", jsonx_text(emulate_persona()), "goal",
+	    jsonx_text(call_text(c, ARG_GOAL)), "traits",
+	    jsonx_parse(traits, strlen(traits)), "counts", "steps", 0,
+	    "failures", 0, "backtracks", 0, "loops", 0, "waits", 0, "waitMs", 0,
+	    "claims", "friction", "cutOff");
+	if (c->arg[ARG_CAMPAIGN_NAME] != NULL)
+		jsonx_set(journey, "campaign", c->arg[ARG_CAMPAIGN_NAME]);
+	pictures = json_array();
+	tally = json_object();
+	last_page = NULL;
+	started = loop_now();
+	if (c->arg[ARG_START_URL] == NULL) {
+		journey_tally(xasprintf(
+		    "page %s", url = jsonx_str(witness_where(), "url")));
+		journey_survey(url);
+	}
+}
+
+static void
+journey_claim(const char *text)
+{
+	json_t *claims = jsonx_get(journey, "claims"),
+	       *claim = keep(jsonx_parse(text, strlen(text)));
+
+	journey_add(claims, "steps", 1);
+	journey_add(
+	    claims, "failures", json_is_false(jsonx_get(claim, "success")));
+	journey_add(claims, "backtracks", jsonx_true(claim, "wentBack"));
+	journey_add(claims, "confusions", jsonx_true(claim, "wasConfusing"));
+	journey_add(
+	    claims, "stalls", json_is_false(jsonx_get(claim, "progressMade")));
+}
+
+/* The front's steps say what to do besides looking: begin, update or end. */
+int
+tool_journey_state(void)
+{
+	const struct call *c = &driver.call;
+	const char *order = call_text(c, ARG_JOURNEY);
+
+	if (STREQ(order, "begin"))
+		journey_begin(c);
+	if (journey == NULL || (STREQ(order, "update") && !journey_running()))
+		return fail("no_journey",
+		    "No journey is under way in this session. Start one with "
+		    "cognitive_journey_init.");
+	if (c->arg[ARG_ACTION_RESULT] != NULL)
+		journey_claim(c->arg[ARG_ACTION_RESULT]);
+	if (journey_running())
+		patience_update(journey, (int)((loop_now() - started) / 1000));
+	json_object_set_new(driver.members, "journey", json_deep_copy(journey));
+	if (STREQ(order, "end"))
+		json_object_set_new(journey, "running", json_false());
+	return 0;
+}

@@ -1,0 +1,232 @@
+/* generate_tests, and the test of a page.  That submits nothing but a search.
+ */
+#include "common/includes.h"
+
+#include "unpriv/front/extra.h"
+
+#define LINKS_MAX 12
+#define FORMS_MAX 8
+
+static const char *const samples[][2] = { { "email", "test@example.com" },
+	{ "url", "https://example.com/" }, { "tel", "5550100" },
+	{ "number", "1" }, { "date", "2030-01-31" }, { "time", "12:00" },
+	{ "month", "2030-01" }, { "week", "2030-W05" },
+	{ "datetime-local", "2030-01-31T12:00" }, { "color", "#336699" },
+	{ "checkbox", "true" }, { "text", "test" }, { "search", "test" },
+	{ "textarea", "test" } };
+
+/* One line: the verb, the control's target, the rest, and its description. */
+void
+generate_step(
+    struct buf *out, const char *verb, json_t *control, const char *rest)
+{
+	buf_addf(out, "%s ", verb);
+	plain_quote(out, jsonx_str(control, "target"));
+	buf_adds(out, rest);
+	plain_tail(
+	    out, jsonx_true(control, "forced"), jsonx_str(control, "hint"));
+	buf_addc(out, '\n');
+}
+
+/* A password is named, never written: by its secret, or after its field. */
+void
+generate_secret(struct buf *out, json_t *control, json_t *secrets)
+{
+	const char *s = jsonx_str(control, "caption");
+	char name[64], *rest;
+	size_t n = 0;
+
+	for (; *s != '\0' && n < 32; s++)
+		if (isalnum((unsigned char)*s))
+			name[n++] = (char)tolower((unsigned char)*s);
+		else if (n > 0 && name[n - 1] != '_')
+			name[n++] = '_';
+	name[n - (n > 0 && name[n - 1] == '_')] = '\0';
+	if (jsonx_get(control, "secret") != NULL || *name == '\0')
+		strlcpy(name,
+		    jsonx_get(control, "secret") ?
+			jsonx_str(control, "secret") :
+			"password",
+		    sizeof(name));
+	json_object_set_new(secrets, name, json_true());
+	generate_step(
+	    out, "fill", control, rest = xasprintf(" with secret %s", name));
+	free(rest);
+}
+
+static void
+generate_field(struct buf *out, json_t *control, json_t *secrets)
+{
+	const char *value = json_string_value(jsonx_get(control, "sample")),
+		   *field = jsonx_str(control, "field");
+	struct buf *words = buf_new(SIZE_MAX);
+	size_t i;
+
+	for (i = 0; i < nitems(samples) && value == NULL; i++)
+		if (STREQ(samples[i][0], jsonx_str(control, "type")))
+			value = samples[i][1];
+	/* A password that the operator has not set up would fail the test. */
+	if (value == NULL || jsonx_true(control, "locked") ||
+	    STREQ(field, "sensitive")) {
+		generate_step(out, "verify", control, " exists");
+		if (STREQ(field, "sensitive")) {
+			buf_adds(out, "// ");
+			generate_secret(out, control, secrets);
+		}
+	} else if (STREQ(field, "choice")) {
+		buf_adds(words, "select ");
+		plain_quote(words, value);
+		buf_adds(words, " from");
+		generate_step(out, buf_data(words), control, "");
+	} else {
+		buf_adds(words, " with ");
+		plain_quote(words, value);
+		generate_step(out, "fill", control, buf_data(words));
+	}
+	buf_free(words);
+}
+
+static void
+generate_start(
+    struct buf *out, const char *name, const char *part, json_t *page)
+{
+	buf_addf(out, "%s# Test: %s%s\ngo to ", buf_len(out) > 0 ? "\n" : "",
+	    name, part);
+	plain_quote(out, jsonx_str(page, "url"));
+	buf_addc(out, '\n');
+}
+
+static void
+generate_form(struct buf *out, json_t *controls, int form, json_t *secrets)
+{
+	json_t *control, *submit = NULL;
+	size_t i;
+
+	json_array_foreach(controls, i, control) {
+		if (jsonx_int(control, "form") != form)
+			continue;
+		if (*jsonx_str(control, "field") != '\0')
+			generate_field(out, control, secrets);
+		else if (submit == NULL && jsonx_true(control, "submits"))
+			submit = control;
+	}
+	if (submit == NULL)
+		return;
+	generate_step(out, "verify", submit, " is visible");
+	generate_step(out,
+	    STREQ(jsonx_str(submit, "formKind"), "search") ? "click" :
+							     "// click",
+	    submit, "");
+}
+
+/* Links are looked for and not followed: one may sign out, or worse. */
+static void
+generate_links(struct buf *out, json_t *controls, json_t *page)
+{
+	size_t i, links = 0;
+	json_t *control;
+
+	if (*jsonx_str(page, "title") != '\0') {
+		buf_adds(out, "verify title is ");
+		plain_quote(out, jsonx_str(page, "title"));
+		buf_addc(out, '\n');
+	}
+	json_array_foreach(controls, i, control)
+		if (STREQ(jsonx_str(control, "role"), "link") &&
+		    links++ < LINKS_MAX)
+			generate_step(out, "verify", control, " exists");
+}
+
+static int
+generate_page(struct job *job, struct buf *out, const char *name,
+    json_t *secrets, struct reply *r)
+{
+	json_t *controls =
+		   extra_collect(job, &(struct order){ TOOL_LIST_CONTROLS }, r),
+	       *control;
+	int form = 0, forms = 0;
+	char part[32];
+	size_t i;
+
+	if (controls != NULL && !STARTS(jsonx_str(r->members, "url"), "http"))
+		INVALID(r, "No page is open. Give a url.");
+	if (r->outcome == OUTCOME_DONE) {
+		generate_start(out, name, "", r->members);
+		generate_links(out, controls, r->members);
+	}
+	json_array_foreach(controls, i, control) {
+		if (jsonx_int(control, "form") <= form || forms++ >= FORMS_MAX)
+			continue;
+		snprintf(part, sizeof(part), ", form %d",
+		    form = jsonx_int(control, "form"));
+		generate_start(out, name, part, r->members);
+		generate_form(out, controls, form, secrets);
+	}
+	json_decref(controls);
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+static int
+generate_session(struct job *job, struct buf *out, const char *name,
+    json_t *secrets, struct reply *r)
+{
+	json_t *actions =
+	    extra_collect(job, &(struct order){ TOOL_SESSION_HISTORY }, r);
+	size_t n = json_array_size(actions),
+	       last = (size_t)call_number(&job->call, ARG_LAST, INT_MAX);
+
+	buf_addf(out, "# Test: %s\n", name);
+	if (actions != NULL &&
+	    replay_write(out, actions, n - MINIMUM(n, last), secrets) == 0)
+		reply_fail(r, "nothing_recorded",
+		    "This session has not acted on a page yet.");
+	json_decref(actions);
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+static void
+generate_answer(struct buf *out, json_t *secrets, struct reply *r)
+{
+	json_t *names = json_array(), *value;
+	const char *name, *end;
+
+	extra_answer(r, json_object());
+	if (buf_len(out) > GENERATED_MAX &&
+	    (end = memrchr(buf_data(out), '\n', GENERATED_MAX)) != NULL) {
+		buf_truncate(out, (size_t)(end + 1 - buf_data(out)));
+		buf_adds(out, "// The rest did not fit a reply.\n");
+		json_object_set_new(r->members, "truncated", json_true());
+	}
+	jsonx_set(r->members, "test", buf_data(out));
+	json_object_foreach(secrets, name, value)
+		json_array_append_new(names, jsonx_text(name));
+	if (json_array_size(names) > 0)
+		json_object_set(r->members, "secrets", names);
+	json_decref(names);
+}
+
+void
+tool_generate(struct job *job, struct reply *r)
+{
+	const struct call *c = &job->call;
+	bool session = STREQ(call_text(c, ARG_FROM), "session") ||
+	    (c->arg[ARG_FROM] == NULL && c->arg[ARG_LAST] != NULL);
+	const char *given = c->arg[ARG_TEST_NAME] ? c->arg[ARG_TEST_NAME] :
+	    session                               ? "Recorded" :
+						    "Page";
+	char *name = xasprintf("%.*s", (int)strcspn(given, "\r\n"), given);
+	struct buf *out = buf_new(SIZE_MAX);
+	json_t *secrets = json_object();
+
+	if (session && c->arg[ARG_URL] != NULL)
+		INVALID(r, "A test from the session takes no url.");
+	else if ((c->arg[ARG_URL] == NULL ||
+		     ACT(job, r, TOOL_NAVIGATE,
+			 .arg[ARG_URL] = c->arg[ARG_URL]) == 0) &&
+	    (session ? generate_session : generate_page)(
+		job, out, name, secrets, r) == 0)
+		generate_answer(out, secrets, r);
+	json_decref(secrets);
+	buf_free(out);
+	free(name);
+}

@@ -1,0 +1,130 @@
+/* The personas and campaigns that the hub keeps for this principal. */
+#include "common/includes.h"
+
+#include "unpriv/front/extra.h"
+
+static const char *const nouns[] = {
+	[SHELF_PERSONAS] = "persona", [SHELF_CAMPAIGNS] = "campaign"
+};
+
+/* "Busy Parent" is kept as busy-parent. */
+int
+shelf_slug(char slug[SLUG_SIZE], const char *name, struct reply *r)
+{
+	const char *s;
+	size_t n = 0;
+
+	for (s = name; *s != '\0' && n < SLUG_SIZE - 1; s++) {
+		if ((unsigned char)*s >= 0x80)
+			break;
+		if (isalnum((unsigned char)*s))
+			slug[n++] = (char)tolower((unsigned char)*s);
+		else if (n > 0 && slug[n - 1] != '-')
+			slug[n++] = *s == '_' ? '_' : '-';
+	}
+	n -= n > 0 && slug[n - 1] == '-';
+	slug[n] = '\0';
+	if (n == 0 || *s != '\0')
+		return INVALID(r,
+		    "A name is 1 to 64 ASCII letters and digits, with spaces "
+		    "or "
+		    "hyphens between them.");
+	return 0;
+}
+
+/* What the hub answered, to be freed; or NULL. */
+static char *
+shelf_ask(struct job *job, enum store_op op, enum shelf shelf, const char *slug,
+    const char *data, struct reply *r)
+{
+	struct msg *m = remote_store(job, op, shelf, slug, data);
+	const char *code, *answer;
+	char *copy = NULL;
+
+	if (m == NULL || m->type != M_STORED ||
+	    msg_unpack(m, "ss", &code, &answer) == -1)
+		exit(EXIT_FAILED);
+	if (STREQ(code, "not_found"))
+		reply_fail(
+		    r, code, "There is no %s \"%s\".", nouns[shelf], slug);
+	else if (*code != '\0')
+		reply_fail(r, code, "%s", answer);
+	else
+		copy = xstrdup(answer);
+	msg_free(m);
+	return copy;
+}
+
+/* A file without a version is CBrowser's. */
+json_t *
+shelf_get(struct job *job, enum shelf shelf, const char *slug, struct reply *r)
+{
+	char *text = shelf_ask(job, STORE_GET, shelf, slug, "", r);
+	const char *start;
+	json_t *value;
+
+	if (text == NULL)
+		return NULL;
+	start = text + plain_blank(text);
+	value = jsonx_parse_request(start, strlen(start));
+	free(text);
+	if (!json_is_object(value))
+		reply_fail(r, "store_failed",
+		    "The file of the %s \"%s\" is not a JSON object.",
+		    nouns[shelf], slug);
+	else if (jsonx_int(value, "version") > STORED_VERSION)
+		reply_fail(r, "store_failed",
+		    "The %s \"%s\" was written by a later version of Bridle.",
+		    nouns[shelf], slug);
+	else
+		return value;
+	json_decref(value);
+	return NULL;
+}
+
+int
+shelf_put(struct job *job, enum shelf shelf, const char *slug, json_t *value,
+    struct reply *r)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+	char *answer = NULL;
+
+	json_object_set_new(value, "version", json_integer(STORED_VERSION));
+	jsonx_dump(b, value);
+	if (buf_len(b) > MIB)
+		reply_fail(r, "quota", "A %s is at most 1 MiB.", nouns[shelf]);
+	else
+		answer = shelf_ask(job, STORE_PUT, shelf, slug, buf_data(b), r);
+	buf_free(b);
+	free(answer);
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+int
+shelf_delete(
+    struct job *job, enum shelf shelf, const char *slug, struct reply *r)
+{
+	free(shelf_ask(job, STORE_DELETE, shelf, slug, "", r));
+	return r->outcome == OUTCOME_DONE ? 0 : -1;
+}
+
+/* The names, in order. */
+json_t *
+shelf_list(struct job *job, enum shelf shelf, struct reply *r)
+{
+	char *text = shelf_ask(job, STORE_LIST, shelf, "", "", r), *rest = text;
+	json_t *names = text == NULL ? NULL : json_array();
+	const char *name;
+	size_t i;
+
+	while ((name = strsep(&rest, "\n")) != NULL) {
+		for (i = 0; i < json_array_size(names) &&
+		     strcmp(json_string_value(json_array_get(names, i)), name) <
+			 0;)
+			i++;
+		if (*name != '\0')
+			json_array_insert_new(names, i, jsonx_text(name));
+	}
+	free(text);
+	return names;
+}
