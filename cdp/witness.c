@@ -9,6 +9,7 @@
 
 #define HISTORY_MAX 500
 #define VALUE_MAX   2000
+#define POLL_MS     250
 #define REACH_MS    700 /* for a menu to slide in */
 
 static json_t *history, *action;
@@ -199,6 +200,16 @@ witness_close(int rv)
 	memcpy(driver.message, message, sizeof(message));
 }
 
+/* Looking is no action, nor is the pause of a test between two looks. */
+static bool
+witness_counts(const struct call *c)
+{
+	if (c->tool == TOOL_WAIT)
+		return c->via == TOOL_WAIT ||
+		    call_number(c, ARG_TIME, INT_MAX) > POLL_MS;
+	return c->tool != TOOL_EMULATE && !(tools[c->tool].flags & T_READS);
+}
+
 int
 witness_run(int (*run)(void))
 {
@@ -209,8 +220,7 @@ witness_run(int (*run)(void))
 		return chaos_run(run);
 	if (c->tool == TOOL_SCREENSHOT && c->arg[ARG_PICTURE] != NULL)
 		return journey_picture();
-	if (c->tool == TOOL_EMULATE ||
-	    ((tools[c->tool].flags & T_READS) && c->tool != TOOL_WAIT))
+	if (!witness_counts(c))
 		return run();
 	witness_open();
 	if ((rv = witness_admit()) == 0)

@@ -109,7 +109,8 @@ open_reader(json_t *head)
 	if (f == NULL)
 		fatal(
 		    EXIT_FAILED, "%s: %m", paged ? "tmpfile" : options.output);
-	term_line(f, "%s", jsonx_str(head, "title"));
+	if (!STARTS(jsonx_str(head, "text"), "# "))
+		term_line(f, "%s", jsonx_str(head, "title"));
 	term_line(f, "%s", jsonx_str(head, "url"));
 	fputc('\n', f);
 	term_text(f, jsonx_str(head, "text"));

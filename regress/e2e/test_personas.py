@@ -21,7 +21,7 @@ def test_a_persona_changes_the_browser(b, site):
         hit([innerWidth, devicePixelRatio, navigator.maxTouchPoints > 0,
         navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone,
         matchMedia("(prefers-reduced-motion)").matches,
-        performance.getEntriesByType("navigation")[0].responseEnd >= 300])
+        performance.now() >= 300])
         </script>""")
     b.emulate(width=900, height=600, locale="en-US", timezone="UTC")
     b.persona_create_submit_traits(

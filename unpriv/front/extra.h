@@ -89,10 +89,6 @@ void tool_repair(struct job *job, struct reply *r);
 int repair(struct job *job, struct line *l, json_t *changes, struct reply *r);
 
 /* generate.c, replay.c */
-#define GENERATED_MAX                                           \
-	(7 * KIB) /* even with every byte escaped, a reply fits \
-		   */
-
 void generate_step(
     struct buf *out, const char *verb, json_t *control, const char *rest);
 void generate_secret(struct buf *out, json_t *control, json_t *secrets);

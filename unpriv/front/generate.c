@@ -6,6 +6,7 @@
 
 #define LINKS_MAX 12
 #define FORMS_MAX 8
+#define TEST_MAX  15000
 
 static const char *const samples[][2] = { { "email", "test@example.com" },
 	{ "url", "https://example.com/" }, { "tel", "5550100" },
@@ -55,7 +56,7 @@ generate_secret(struct buf *out, json_t *control, json_t *secrets)
 }
 
 static void
-generate_field(struct buf *out, json_t *control, json_t *secrets)
+generate_field(struct buf *out, json_t *control)
 {
 	const char *value = json_string_value(jsonx_get(control, "sample")),
 		   *field = jsonx_str(control, "field");
@@ -71,7 +72,7 @@ generate_field(struct buf *out, json_t *control, json_t *secrets)
 		generate_step(out, "verify", control, " exists");
 		if (STREQ(field, "sensitive")) {
 			buf_adds(out, "// ");
-			generate_secret(out, control, secrets);
+			generate_secret(out, control, NULL);
 		}
 	} else if (STREQ(field, "choice")) {
 		buf_adds(words, "select ");
@@ -97,7 +98,7 @@ generate_start(
 }
 
 static void
-generate_form(struct buf *out, json_t *controls, int form, json_t *secrets)
+generate_form(struct buf *out, json_t *controls, int form)
 {
 	json_t *control, *submit = NULL;
 	size_t i;
@@ -106,7 +107,7 @@ generate_form(struct buf *out, json_t *controls, int form, json_t *secrets)
 		if (jsonx_int(control, "form") != form)
 			continue;
 		if (*jsonx_str(control, "field") != '\0')
-			generate_field(out, control, secrets);
+			generate_field(out, control);
 		else if (submit == NULL && jsonx_true(control, "submits"))
 			submit = control;
 	}
@@ -138,8 +139,8 @@ generate_links(struct buf *out, json_t *controls, json_t *page)
 }
 
 static int
-generate_page(struct job *job, struct buf *out, const char *name,
-    json_t *secrets, struct reply *r)
+generate_page(
+    struct job *job, struct buf *out, const char *name, struct reply *r)
 {
 	json_t *controls =
 		   extra_collect(job, &(struct order){ TOOL_LIST_CONTROLS }, r),
@@ -160,7 +161,7 @@ generate_page(struct job *job, struct buf *out, const char *name,
 		snprintf(part, sizeof(part), ", form %d",
 		    form = jsonx_int(control, "form"));
 		generate_start(out, name, part, r->members);
-		generate_form(out, controls, form, secrets);
+		generate_form(out, controls, form);
 	}
 	json_decref(controls);
 	return r->outcome == OUTCOME_DONE ? 0 : -1;
@@ -184,16 +185,30 @@ generate_session(struct job *job, struct buf *out, const char *name,
 	return r->outcome == OUTCOME_DONE ? 0 : -1;
 }
 
+/* How many bytes of whole lines fit a reply, once JSON has escaped them. */
+static size_t
+generate_fitting(const char *text)
+{
+	size_t i, size = 0, fits = 0;
+
+	for (i = 0; text[i] != '\0' && size < TEST_MAX; i++) {
+		size += 1 + (strchr("\"\\\n\t", text[i]) != NULL);
+		if (text[i] == '\n')
+			fits = i + 1;
+	}
+	return fits;
+}
+
 static void
 generate_answer(struct buf *out, json_t *secrets, struct reply *r)
 {
 	json_t *names = json_array(), *value;
-	const char *name, *end;
+	size_t fits = generate_fitting(buf_data(out));
+	const char *name;
 
 	extra_answer(r, json_object());
-	if (buf_len(out) > GENERATED_MAX &&
-	    (end = memrchr(buf_data(out), '\n', GENERATED_MAX)) != NULL) {
-		buf_truncate(out, (size_t)(end + 1 - buf_data(out)));
+	if (fits < buf_len(out)) {
+		buf_truncate(out, fits);
 		buf_adds(out, "// The rest did not fit a reply.\n");
 		json_object_set_new(r->members, "truncated", json_true());
 	}
@@ -223,8 +238,8 @@ tool_generate(struct job *job, struct reply *r)
 	else if ((c->arg[ARG_URL] == NULL ||
 		     ACT(job, r, TOOL_NAVIGATE,
 			 .arg[ARG_URL] = c->arg[ARG_URL]) == 0) &&
-	    (session ? generate_session : generate_page)(
-		job, out, name, secrets, r) == 0)
+	    (session ? generate_session(job, out, name, secrets, r) :
+		       generate_page(job, out, name, r)) == 0)
 		generate_answer(out, secrets, r);
 	json_decref(secrets);
 	buf_free(out);

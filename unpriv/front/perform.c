@@ -126,6 +126,11 @@ perform(struct job *job, struct line *l, struct reply *r)
 	    STREQ(jsonx_str(r->verdict, "error"), "keyboard_only"))
 		rv = perform_by_key(job, &c, r);
 	call_clear(&c);
+	/* The driver's advice, to use a ref, is none for a test. */
+	if (STREQ(jsonx_str(r->verdict, "error"), "target_not_found") &&
+	    strstr(jsonx_str(r->verdict, "message"), "use a ref") != NULL)
+		reply_fail(
+		    r, "target_not_found", "No element on the page matches.");
 	field = jsonx_str(r->members, "field");
 	l->open = text_has_word("text toggle choice", field);
 	if (plain_types(s) && STREQ(field, "sensitive"))

@@ -60,7 +60,8 @@ replay_input(struct buf *out, json_t *a, json_t *secrets)
 	    jsonx_str(a, jsonx_get(a, "values") ? "values" : "value");
 
 	if (replay_is(a, "fill type_text") &&
-	    STREQ(jsonx_str(a, "field"), "sensitive"))
+	    (STREQ(jsonx_str(a, "field"), "sensitive") ||
+		jsonx_get(a, "secret")))
 		generate_secret(out, a, secrets);
 	else if (replay_is(a, "fill") && jsonx_get(a, "value"))
 		replay_value_last(out, "fill", "with", values, a);

@@ -41,7 +41,7 @@ suite_show(const struct line *l)
 static json_t *
 suite_excerpt(const struct plain_step *s)
 {
-	char *text = xstrdup(s->line + s->body.from), *p = text, *with;
+	const char *text = s->line + s->body.from, *p = text, *with;
 	char *first = xasprintf("%.*s", (int)strcspn(text, " \t"), text);
 	json_t *excerpt;
 
@@ -55,10 +55,9 @@ suite_excerpt(const struct plain_step *s)
 	if ((with = strcasestr(text, " with ")) != NULL && with < p)
 		p = with + strlen(" with");
 	free(first);
-	first = xasprintf("%.*s%s", (int)(p - text), text, *p ? " ..." : "");
+	first = xasprintf("%.*s%s", (int)(p - text), text, *p ? "…" : "");
 	excerpt = extra_cut(first, 80);
 	free(first);
-	free(text);
 	return excerpt;
 }
 

@@ -5,8 +5,9 @@
 #include "guards/redact.h"
 #include "unpriv/front/extra.h"
 
-#define JUNIT_MAX (8 * KIB)
-#define STEPS_MAX 80 /* listed in one reply */
+#define JUNIT_MAX    (8 * KIB)
+#define REPAIRED_MAX (6 * KIB)
+#define STEPS_MAX    80 /* listed in one reply */
 
 /* Fails as the first test did that has this in its report; returns its failure.
  */
@@ -135,7 +136,7 @@ tests_repaired(const struct suite *s)
 	}
 	redact_text(clean, buf_data(text));
 	value =
-	    buf_len(clean) > GENERATED_MAX ? NULL : jsonx_text(buf_data(clean));
+	    buf_len(clean) > REPAIRED_MAX ? NULL : jsonx_text(buf_data(clean));
 	buf_free(text);
 	buf_free(clean);
 	return value;
