@@ -138,6 +138,12 @@ conformance: $(CONFORMANCE)
 trusted-size: bridled bridle-hub bridle-monitor
 	@$(SHELL) $(srcdir)/contrib/trusted-size.sh $(srcdir)
 
+bench: all
+	@mkdir -p bench && cp $(srcdir)/regress/bench/package.json bench
+	@cd bench && npm install -s --ignore-scripts --no-audit --no-fund
+	@BRIDLE_BUILD=$(abs_builddir) PYTHONPATH=$(abs_srcdir)/regress/e2e \
+	    /usr/bin/python3 -B $(srcdir)/regress/bench/bench.py $(BENCH)
+
 # For regress/run.
 units: $(TESTS)
 compile_flags.txt: Makefile
@@ -152,4 +158,4 @@ include $(srcdir)/monitor/Makefile.inc
 include $(srcdir)/regress/Makefile.inc
 include $(srcdir)/unpriv/front/Makefile.inc
 
-.PHONY: conformance gate-scripts page-scripts trusted-size units
+.PHONY: bench conformance gate-scripts page-scripts trusted-size units

@@ -212,8 +212,8 @@ async function locate({ ref }) {
 /** @param {{ref: string, secret: boolean}} options What an action made of its own target. */
 function review({ ref, secret }) {
 	const el = elementOf(ref);
-	if (secret && aimed !== null && valueOf(aimed) !== "")
-		veiled.push(valueOf(aimed));
+	if (secret && aimed !== null && fieldValue(aimed) !== "")
+		veiled.push(fieldValue(aimed));
 	if (el === null || (shown.get(el)?.name === labelOf(el) && fieldKind(el) !== "toggle"))
 		return {};
 	return { now: describe(el) + statesOf(el, roleOf(el)) };

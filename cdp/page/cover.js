@@ -52,7 +52,7 @@ function cover({ outline }) {
 		hold(controlOf(aimed), OUTLINE);
 	for (const el of values.length > 0 ? all : []) {
 		const field = is(el, "input, textarea, [contenteditable]") ? kindOf(el) : "";
-		if (field === "sensitive" ? valueOf(el) !== "" : field === "text" ? repeats(valueOf(el)) :
+		if (field === "sensitive" ? fieldValue(el) !== "" : field === "text" ? repeats(fieldValue(el)) :
 		    [...childNodesOf(el)].some((node) => node instanceof Text && repeats(node.data)))
 			coverElement(el);
 	}

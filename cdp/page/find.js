@@ -77,7 +77,7 @@ function testsSecret(all, selector) {
 function byText(all, wanted, test) {
 	const start = wanted.split(" ")[0];
 	const found = all.filter((el) => !UNSEEN_TAGS.has(tagOf(el)) && !is(el, "html, body") &&
-		(shadowOf(el) !== null || folded(Reflect.get(Node.prototype, "textContent", el)).includes(start)) &&
+		(shadowOf(el) !== null || folded(Reflect.get(Node.prototype, "textContent", el) ?? "").includes(start)) &&
 		isRendered(el) && test(folded(visibleText(el))));
 	const parents = new Set();
 	for (const el of found)

@@ -283,7 +283,7 @@ const GATE_OPS = new Map(Object.entries({
 /** @type {Map<string, (...args: any[]) => unknown>} */
 const DOCUMENT_OPS = new Map(Object.entries({
 	holds: documentHolds,
-	values: fieldValues,
+	values: formValues,
 	storage: readStorage,
 	restore: restoreStorage,
 }));

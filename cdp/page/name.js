@@ -26,6 +26,7 @@ function generatedText(el, which) {
 	const style = getComputedStyle(el, which), content = style.content;
 	if (content === "none" || content === "normal" || style.display === "none")
 		return "";
+	/** @type {string[]} */
 	const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
 	const text = parts.slice(parts.indexOf("/") + 1)
 		.filter((part) => part.startsWith("\""))
@@ -78,8 +79,8 @@ function partName(el, naming) {
 	    (attr(el, "aria-hidden") === "true" || !isRendered(el))))
 		return "";
 	naming.seen.add(el);
-	if ((kind === "text" || kind === "choice") && valueOf(el) !== "")
-		return valueOf(el);
+	if ((kind === "text" || kind === "choice") && fieldValue(el) !== "")
+		return fieldValue(el);
 	const own = statedName(el, naming);
 	if (own !== "" || (!naming.referred && (NOT_IN_NAMES.has(role) || attr(el, "role") === "group")))
 		return own;

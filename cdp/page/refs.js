@@ -21,7 +21,7 @@ let nextRef = 0;
 /** @param {Element} el */
 function kindOf(el) {
 	const kind = fieldKind(el);
-	if (kind === "sensitive" || (kind === "text" && veiled.some((secret) => valueOf(el).includes(secret))))
+	if (kind === "sensitive" || (kind === "text" && veiled.some((secret) => fieldValue(el).includes(secret))))
 		everSensitive.add(el);
 	return kind === "text" && everSensitive.has(el) ? "sensitive" : kind;
 }
@@ -29,7 +29,7 @@ function kindOf(el) {
 /** @param {Element[]} all */
 function sensitiveValues(all) {
 	const fields = all.filter((el) => is(el, "input, textarea, [contenteditable]") && kindOf(el) === "sensitive");
-	return [...fields.map(valueOf), ...veiled].filter((value) => value !== "");
+	return [...fields.map(fieldValue), ...veiled].filter((value) => value !== "");
 }
 
 /** @param {Element} el Whether it has no role, and takes clicks all the same. */

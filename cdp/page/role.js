@@ -162,7 +162,7 @@ function isChecked(el) {
 }
 
 /** @param {Element} el The text in a field. */
-function valueOf(el) {
+function fieldValue(el) {
 	if (el instanceof HTMLSelectElement)
 		return [...el.selectedOptions].map((o) => o.label).join(", ");
 	if (el instanceof HTMLInputElement && el.type === "file")

@@ -7,7 +7,7 @@ const secrets = new Set();
 const hasSecret = (text) => [...secrets].some((secret) => text.includes(secret));
 
 /** @param {Element} el */
-const holdsSecret = (el) => secrets.size > 0 && hasSecret(valueOf(el));
+const holdsSecret = (el) => secrets.size > 0 && hasSecret(fieldValue(el));
 
 /** Whether one is still anywhere in the document. */
 function documentHolds() {
@@ -62,15 +62,15 @@ function loginOf(el) {
 	const names = password !== null && (form !== null || typed.length <= 3) ? typed.filter((f) => f !== password) : named;
 	if (password === null && names.length === 0)
 		return "yes";
-	const values = [password === null || holdsSecret(password) ? "" : valueOf(password), ...names.slice(0, 3).map(valueOf)];
+	const values = [password === null || holdsSecret(password) ? "" : fieldValue(password), ...names.slice(0, 3).map(fieldValue)];
 	return [`yes ${control === password ? "password" : names.includes(control) ? "name" : "other"}`,
 		...values.map((value) => value.slice(0, 128).toWellFormed())].join("\n");
 }
 
 /** What is in the ticket's form, or without one in the document's fields. */
-function fieldValues() {
+function formValues() {
 	const form = nearest(ticket?.control ?? null, (e) => e instanceof HTMLFormElement);
 	const owner = ticket !== null && isSubmitButton(ticket.control) ? ticket.control.form : form;
 	const fields = owner instanceof HTMLFormElement ? [...fieldsOf(owner)] : allElements().filter((el) => fieldKind(el) !== "");
-	return fields.map((el) => [valueOf(el), isChecked(el)]);
+	return fields.map((el) => [fieldValue(el), isChecked(el)]);
 }

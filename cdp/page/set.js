@@ -105,7 +105,7 @@ function fillField(el, value) {
 		takeFocus(el, "").replace(/^yes$/, "");
 	if (fault !== "")
 		return fault;
-	filling = { before: valueOf(el), wanted: value, typed: box === null || !UNTYPED.has(box.type) };
+	filling = { before: fieldValue(el), wanted: value, typed: box === null || !UNTYPED.has(box.type) };
 	if (box === null) {
 		getSelection()?.selectAllChildren(el);
 	} else if (filling.typed) {
@@ -129,7 +129,7 @@ async function checkFilled(el) {
 		return t?.fault || LOST;
 	await nextTask();
 	const toggle = fieldKind(el) === "toggle";
-	const now = toggle ? String(isChecked(el)) : valueOf(el);
+	const now = toggle ? String(isChecked(el)) : fieldValue(el);
 	const shown = t.facts[FACT_FIELD] === "sensitive" ? "something else" : JSON.stringify(tidy(now, 200));
 	const box = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el : null;
 	if (box === null ? tidy(now) === tidy(f.wanted) : now === f.wanted.replace(/\r\n?/g, "\n"))
@@ -141,7 +141,7 @@ async function checkFilled(el) {
 		announce(box);
 	}
 	return `value_rejected The page did not keep the value: the field held ${shown}${
-		toggle || valueOf(el) === f.before ? ", and is as it was before" : ""}.`;
+		toggle || fieldValue(el) === f.before ? ", and is as it was before" : ""}.`;
 }
 
 /**
@@ -201,7 +201,7 @@ async function selectOptions(el, wanted) {
 	announce(el);
 	await nextTask();
 	return !isConnected(el) || options.every((o) => o.selected || !o.isConnected) ? "yes" :
-		`value_rejected The page set the select to ${JSON.stringify(tidy(valueOf(el), 200))} instead.`;
+		`value_rejected The page set the select to ${JSON.stringify(tidy(fieldValue(el), 200))} instead.`;
 }
 
 const FILE_TYPES = new Map(Object.entries({

@@ -48,7 +48,7 @@ function statesOf(el, role) {
 	if (role !== "iframe" && el === rootOf(el).activeElement && tagOf(el) !== "body")
 		states.push("focused");
 	const value = kind === "toggle" || role === "option" || (kind === "" && !/slider|spinbutton|progressbar|meter/.test(role)) ? "" :
-		is(el, "progress, meter") ? attr(el, "value") ?? "" : valueOf(el);
+		is(el, "progress, meter") ? attr(el, "value") ?? "" : fieldValue(el);
 	if (value !== "")
 		states.push(`value=${kind === "sensitive" ? "redacted" : quote(tidy(value, TEXT_LINE))}`);
 	if (el instanceof HTMLAnchorElement && el.href !== "")
