@@ -47,7 +47,7 @@ run_directory(void)
 }
 
 /* Whoever can open the control socket is trusted, with their name too. */
-static const char *
+const char *
 operator_name(void)
 {
 	const struct passwd *pw = getpwuid(getuid());

@@ -149,6 +149,13 @@ order_pending(char **argv)
 }
 
 int
+order_kill(char **argv)
+{
+	ask_any("kill", argv[0], "");
+	return EXIT_DONE;
+}
+
+int
 order_approve(char **argv)
 {
 	ask_any("approve", argv[0], "");

@@ -10,8 +10,11 @@
 #include "common/auditfmt.h"
 #include "common/text.h"
 
-#define FIELDS \
-	"sessionId requestId tool zone result principal rule url timestamp"
+#define FIELDS                                                               \
+	"sessionId requestId tool zone result principal rule url timestamp " \
+	"verifiedBy"
+
+#define PICTURES "audit/" AUDIT_PICTURES "/"
 
 struct line {
 	const char *file;
@@ -21,6 +24,8 @@ struct line {
 };
 
 typedef void visit_fn(const struct line *, void *);
+
+static bool as_html;
 
 /* Reads a file under the writers' lock, so that it never ends in mid-record. */
 static char *
@@ -100,6 +105,39 @@ trail_record(const struct line *line)
 	    NULL;
 }
 
+/*
+ * Reads a record's picture, "before" or "after", from the log's directory,
+ * which is the working one.  Returns NULL, or what is wrong with the picture.
+ */
+const char *
+trail_picture(const json_t *r, const char *which, struct buf *jpeg)
+{
+	const json_t *pictures = jsonx_get(r, "screenshots");
+	const char *path = jsonx_str(pictures, which);
+	uint8_t hash[crypto_hash_sha256_BYTES];
+	char hex[AUDIT_HEX + 1], name[16];
+	ssize_t n = -1;
+	int fd;
+
+	buf_reset(jpeg);
+	if (*path == '\0')
+		return NULL;
+	if (!STARTS(path, PICTURES) || strstr(path, "..") != NULL)
+		return "is outside the log";
+	if ((fd = open(path + strlen("audit/"),
+		 O_RDONLY | O_NONBLOCK | O_CLOEXEC)) == -1)
+		return errno == ENOENT ? "was removed" : "cannot be read";
+	while ((n = buf_read(jpeg, fd)) > 0)
+		continue;
+	close(fd);
+	crypto_hash_sha256(
+	    hash, (const uint8_t *)buf_data(jpeg), buf_len(jpeg));
+	sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash));
+	snprintf(name, sizeof(name), "%sHash", which);
+	return n == 0 && STREQ(hex, jsonx_str(pictures, name)) ? NULL :
+								 "was edited";
+}
+
 static void
 trail_print(json_t *r)
 {
@@ -112,7 +150,9 @@ trail_print(json_t *r)
 		what = jsonx_str(r,
 		    *jsonx_str(r, "parameters.url") ? "parameters.url" :
 						      "error");
-	if (as_json)
+	if (as_html)
+		html_record(r);
+	else if (as_json)
 		term_json(stdout, "", r);
 	else
 		term_line(stdout, "%.19s %.8s %-6s %-7s %-10s %s%s%s%s%s%s",
@@ -140,15 +180,28 @@ show_line(const struct line *line, void *arg)
 int
 trail_show(char **argv)
 {
-	char **filter;
+	char **filter, **kept = argv;
 
+	for (filter = argv; *filter != NULL; filter++) {
+		if (STREQ(*filter, "--html"))
+			as_html = true;
+		else
+			*kept++ = *filter;
+	}
+	*kept = NULL;
 	for (filter = argv; *filter != NULL; filter += 2)
 		if (!STARTS(*filter, "--") ||
 		    !text_has_word(FIELDS, *filter + 2) || filter[1] == NULL)
 			fatal(EXIT_USAGE,
 			    "a filter is --FIELD VALUE, with one of: " FIELDS);
+	/* This reads no file, but fails if there is no log. */
+	trail_walk(0, show_line, argv);
+	if (as_html)
+		html_begin();
 	trail_walk(SIZE_MAX, show_line, argv);
-	return EXIT_DONE;
+	if (as_html)
+		html_end();
+	return fflush(stdout) == 0 ? EXIT_DONE : EXIT_FAILED;
 }
 
 struct tail {
@@ -206,9 +259,49 @@ trail_tail(char **argv)
 struct chain {
 	char hash[AUDIT_HEX + 1];
 	const char *anchor; /* a hash that must turn up, until it has */
-	size_t records;
+	size_t records, pictures;
 	bool open; /* another record must follow */
+
+	/* Of a log that does not start at its beginning. */
+	char start[AUDIT_HEX + 1]; /* cleared by the record of its pruning */
+	char first[NAME_MAX + 1];
 };
+
+/* Just after midnight, a record's picture is of the day that may be pruned. */
+static void
+verify_picture(
+    const struct line *line, struct chain *c, json_t *r, const char *which)
+{
+	const char *path = jsonx_str(jsonx_get(r, "screenshots"), which),
+		   *fault;
+	struct buf *jpeg = buf_new(64 * MIB);
+
+	if ((fault = trail_picture(r, which, jpeg)) != NULL &&
+	    !(*c->first != '\0' && STREQ(fault, "was removed") &&
+		strncmp(path + strlen(PICTURES),
+		    c->first + strlen(AUDIT_PREFIX), 10) < 0))
+		fatal(EXIT_REFUSED, "%s:%zu: the picture %s %s", line->file,
+		    line->number, path, fault);
+	c->pictures += buf_len(jpeg) > 0;
+	buf_free(jpeg);
+}
+
+/* What came before the first record must have been pruned, on the record. */
+static void
+verify_start(const struct line *line, struct chain *c, json_t *r)
+{
+	if (c->records == 0 && !STREQ(jsonx_str(r, "prev"), c->hash)) {
+		strlcpy(c->hash, jsonx_str(r, "prev"), sizeof(c->hash));
+		strlcpy(
+		    c->start, *c->hash ? c->hash : "none", sizeof(c->start));
+		strlcpy(c->first, line->file, sizeof(c->first));
+	}
+	if (STREQ(jsonx_str(r, "tool"), "prune") &&
+	    STREQ(jsonx_str(r, "parameters.hash"), c->start))
+		*c->start = '\0';
+	if (c->anchor != NULL && strcasecmp(c->anchor, c->hash) == 0)
+		c->anchor = NULL;
+}
 
 static void
 verify_record(const struct line *line, struct chain *c)
@@ -226,6 +319,7 @@ verify_record(const struct line *line, struct chain *c)
 		fatal(EXIT_FAILED,
 		    "%s:%zu: the record is of a later version of Bridle",
 		    line->file, line->number);
+	verify_start(line, c, r);
 	if (!STREQ(jsonx_str(r, "prev"), c->hash))
 		fatal(EXIT_REFUSED,
 		    "%s:%zu: the chain is broken: a record before this one was "
@@ -241,6 +335,8 @@ verify_record(const struct line *line, struct chain *c)
 		    line->file, line->number);
 	if (c->anchor != NULL && strcasecmp(c->anchor, c->hash) == 0)
 		c->anchor = NULL;
+	verify_picture(line, c, r, "before");
+	verify_picture(line, c, r, "after");
 	c->records++;
 	c->open = line->comma;
 	json_decref(r);
@@ -273,13 +369,20 @@ trail_verify(char **argv)
 		    "usage: bridlectl audit verify [HASH], where HASH is a "
 		    "record's, kept elsewhere");
 	trail_walk(SIZE_MAX, verify_line, &c);
+	if (*c.start != '\0')
+		fatal(EXIT_REFUSED,
+		    "%s:2: the chain is broken: what came before this record "
+		    "was removed or moved, and no record says that it was "
+		    "pruned",
+		    c.first);
 	if (c.anchor != NULL)
 		fatal(EXIT_REFUSED,
 		    "no record has the hash %s: the log was cut short or "
-		    "rewritten",
+		    "rewritten, or that record is pruned",
 		    c.anchor);
-	printf(as_json ? "{\"records\":%zu,\"hash\":\"%s\"}\n" :
-			 "%zu records verify; the last hash is %s\n",
-	    c.records, c.hash);
+	printf(as_json ?
+		"{\"records\":%zu,\"pictures\":%zu,\"hash\":\"%s\"}\n" :
+		"%zu records verify, with %zu pictures; the last hash is %s\n",
+	    c.records, c.pictures, c.hash);
 	return EXIT_DONE;
 }

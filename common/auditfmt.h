@@ -12,8 +12,9 @@
 #define AUDITFMT_H
 
 #define AUDIT_VERSION 1
+#define AUDIT_PREFIX  "tool-invocations-"
 #define AUDIT_GLOB \
-	"tool-invocations-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
+	AUDIT_PREFIX "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
 #define AUDIT_PICTURES "screenshots"
 #define AUDIT_HEAD     "[\n"
 #define AUDIT_START    "{\"version\":"

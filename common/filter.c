@@ -17,8 +17,11 @@
 #define DRIVER  (1U << ROLE_DRIVER)
 #define PARSE   (1U << ROLE_PARSE)
 #define DNS     (1U << ROLE_DNS)
+#define HTTP    (1U << ROLE_HTTP)
+#define CONSOLE (1U << ROLE_CONSOLE)
+#define WEB     (HTTP | CONSOLE)
 #define TRUSTED (HUB | MONITOR)
-#define ALL     (TRUSTED | FRONT | DRIVER | PARSE | DNS)
+#define ALL     (TRUSTED | FRONT | DRIVER | PARSE | DNS | WEB)
 
 #define IS(n, value)                                     \
 	{                                                \
@@ -52,16 +55,17 @@ static const struct rule {
 	{ ALL, "munmap" },
 	{ ALL, "madvise", IS(2, MADV_HUGEPAGE) },
 
-	{ TRUSTED | FRONT, "fcntl", IS(1, F_SETFL) },
-	{ TRUSTED | FRONT, "fcntl64", IS(1, F_SETFL) },
-	{ DNS, "gettimeofday" },
+	{ TRUSTED | FRONT | WEB, "fcntl", IS(1, F_SETFL) },
+	{ TRUSTED | FRONT | WEB, "fcntl64", IS(1, F_SETFL) },
+	{ DNS | WEB, "gettimeofday" },
 
 	{ TRUSTED, "sendmsg" },
-	{ TRUSTED, "accept4" },
+	{ TRUSTED | WEB, "accept4" },
 	{ TRUSTED, "dup" },
 	{ TRUSTED, "fstat" },
 	{ TRUSTED, "newfstatat" },
-	{ TRUSTED, "time" },
+	{ TRUSTED | WEB, "time" },
+	{ TRUSTED | WEB, "sendto" },
 
 	/* The audit log, the store, and channels between fronts and monitors.
 	 */
@@ -83,12 +87,20 @@ static const struct rule {
 	{ HUB, "sysinfo" }, /* qsort(3) */
 	{ HUB, "socketpair", IS(0, AF_UNIX) },
 
+	/* libwebsockets and OpenSSL, on the sockets that they accept. */
+	{ WEB, "recvfrom" },
+	{ WEB, "shutdown" },
+	{ WEB, "getpid" },
+	{ WEB, "futex" },
+	{ WEB, "fcntl", IS(1, F_SETFD) },
+	{ WEB, "fcntl64", IS(1, F_SETFD) },
+	{ CONSOLE, "lseek" },
+
 	/* Egress; netlink is how getifaddrs(3) learns our own addresses. */
 	{ MONITOR, "socket", IS(0, AF_INET) },
 	{ MONITOR, "socket", IS(0, AF_INET6) },
 	{ MONITOR, "socket", IS(0, AF_NETLINK) },
 	{ MONITOR, "bind" },
-	{ MONITOR, "sendto" },
 	{ MONITOR, "connect" },
 	{ MONITOR, "getsockname" },
 	{ MONITOR, "getpeername" },

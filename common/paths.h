@@ -12,6 +12,11 @@
 #define PATH_CONTROL         "control.sock"
 #define PATH_PRIVATE_CONTROL "control-%d.sock"
 
+/* A token is bridle_NAME.HEX; PATH_TOKENS/NAME has one line, with its hash. */
+#define TOKEN_PREFIX "bridle_"
+#define TOKEN_NAME   "a-zA-Z0-9_-"
+#define TOKEN_LINE   "bridle-token 1 sha256 %s\n"
+
 const char *paths_env(const char *name);
 char *paths_program(const char *name, const char *installed);
 char *paths_data(bool system);

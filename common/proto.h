@@ -14,6 +14,8 @@ enum role {
 	ROLE_DRIVER,
 	ROLE_PARSE,
 	ROLE_DNS,
+	ROLE_HTTP,
+	ROLE_CONSOLE,
 	ROLE_BROWSER,
 	ROLE_COUNT
 };
@@ -27,6 +29,8 @@ enum mode {
 /* The descriptors that each role is started with. */
 enum { FD_PARENT = 3 };
 enum { FD_FRONT_AGENT = 4 };
+enum { FD_SERVER_LISTENER = 4 };
+enum { FD_POLICY_LOG = 4 };
 enum { FD_MONITOR_DAEMON = 4 };
 enum {
 	FD_HUB_POLICY = 4,
@@ -45,11 +49,14 @@ enum { FD_BROWSER_SELF = 4 };
 #define MSG_LARGE (160 * MIB) /* the largest upload, in base64 */
 
 enum msg_type {
+	M_NOTHING,
+
 	/* bridled, with the hub or a monitor */
-	M_START = 1,   /* mode, pid, audit directory */
-	M_SPAWN,       /* role */
-	M_SPAWNED,     /* pid, or 0; the child's channel */
-	M_FRONT,       /* user, groups; a front's channel */
+	M_START, /* mode, pid, audit directory */
+	M_SPAWN, /* role; from the hub also principal, MiB; its descriptor 4 */
+	M_SPAWNED, /* pid, or 0; the child's channel */
+	M_FRONT,   /* user, groups; a connection */
+	M_RELOAD,
 	M_PERMISSIONS, /* in answer, errno; tool-permissions.json, open */
 
 	/* the policy loader or an operator, to the hub; the hub, to a monitor
@@ -58,6 +65,11 @@ enum msg_type {
 	M_POLICY,      /* session, whole policy or "", extra lines */
 	M_ORDER,       /* verb, the operator's name, two arguments */
 	M_ANSWER,      /* exit status, text */
+
+	/* the same, to the hub; the hub, with the http child or the console */
+	M_SERVER, /* see policy/listen.c; passed on as the settings alone */
+	M_TOKEN,  /* token, whether to connect; in answer, the idle time or 0 if
+		     it is unknown; a connection */
 
 	/* the hub, with a front */
 	M_ATTACH,   /* session name, "" for one of the front's own */
@@ -68,6 +80,8 @@ enum msg_type {
 	M_CALLER,   /* a front's channel */
 	M_RECORD,   /* sync, members of the record */
 	M_RECORDED, /* error or "" */
+	M_ADMIT,    /* RequestRate; in answer, whether this call is within it */
+	M_DRAIN,    /* quit once the running call is answered */
 	M_QUIT,
 	M_ENDED,    /* why, or "" if it was asked to */
 	M_PICTURE,  /* a name, or "" for a view that is not kept; JPEG in base64
@@ -99,12 +113,12 @@ enum msg_type {
 		      image */
 
 	/* a monitor, with the parse child */
-	M_URL,         /* text */
-	M_SCRIPT,      /* text */
+	M_URL,        /* text */
+	M_SCRIPT,     /* text */
 	M_TOOL_ZONES, /* text; the answer is M_PARSED: fault or "", warning or
 			  "", "" */
-	M_ROBOTS, /* URL; in answer, a word, Crawl-delay in ms, the deciding
-		     line */
+	M_ROBOTS,     /* URL; in answer, a word, Crawl-delay in ms, the deciding
+			 line */
 	M_ROBOTS_FILE, /* URL, Chromium's result of IO.read; answered as
 			  M_ROBOTS */
 	M_PARSED,      /* rule or "", the URL or tree or why not, remedy */
@@ -118,6 +132,9 @@ enum msg_type {
 	M_LAUNCH,  /* Chromium's path or ""; the certificates to trust */
 	M_LAUNCHED /* which; its descriptor */
 };
+
+/* How the hub's answer starts when it has taken a new policy. */
+#define POLICY_RELOADED "the policy is reloaded"
 
 enum policy_file { FILE_TRUST_CA, FILE_UPLOAD_DIR, FILE_COUNT };
 enum store_op { STORE_GET, STORE_PUT, STORE_LIST, STORE_DELETE };

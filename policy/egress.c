@@ -112,6 +112,25 @@ egress_listed(const struct egress *e, struct question *q, struct verdict *v)
 	return 0;
 }
 
+static bool
+has_port(const struct rule *r, void *arg)
+{
+	const struct question *q = arg;
+
+	return r->pattern.dest.port == q->dest->port;
+}
+
+/* On any of this machine's addresses, whichever the server is bound to. */
+static bool
+egress_is_ours(const struct egress *e, struct question *q)
+{
+	return (policy_find(e->policy, KW_LISTEN, NULL, has_port, q) != NULL ||
+		   policy_find(e->policy, KW_CONSOLE, NULL, has_port, q) !=
+		       NULL) &&
+	    ((addr_is_v4(q->addr) && q->addr->bytes[12] == 127) ||
+		e->is_own(q->addr));
+}
+
 /* Whether this destination may be reached at this address. */
 int
 egress_check_addr(const struct egress *e, const struct dest *d,
@@ -120,6 +139,10 @@ egress_check_addr(const struct egress *e, const struct dest *d,
 	struct question q = { d, a };
 	char host[DEST_TEXT], addr[ADDR_TEXT];
 
+	if (egress_is_ours(e, &q))
+		return verdict_set(v, ZONE_BLACK, "egress:own",
+		    "%s is one of Bridle's own ports, which cannot be opened.",
+		    dest_text(d, host));
 	if (egress_listed(e, &q, v) == -1)
 		return -1;
 	if (policy_find(e->policy, KW_ALLOW, NULL, opens, &q) != NULL ||

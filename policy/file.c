@@ -270,6 +270,8 @@ file_defaults(struct policy *p, bool personal)
 	if (personal) {
 		policy_add(p, "RedZone", "force");
 		policy_add(p, "EnforceToolZones", "no");
+	} else {
+		policy_add(p, "RequestRate", "6000");
 	}
 	for (i = 0; i < KW_COUNT; i++)
 		if (keywords[i].usual != NULL)

@@ -11,9 +11,12 @@ const struct keyword_info keywords[] = {
 	[KW_ALLOW] = { "Allow", SYN_HOST, SCOPE_PRINCIPAL },
 	[KW_APPROVAL_TIMEOUT] = { "ApprovalTimeout", SYN_SECONDS,
 	    SCOPE_PRINCIPAL, NULL, "5m" },
+	[KW_AUDIT_KEEP] = { "AuditKeep", SYN_KEEP, SCOPE_GLOBAL, NULL,
+	    "forever" },
 	[KW_AUDIT_SCREENSHOTS] = { "AuditScreenshots", SYN_WORD, SCOPE_ORIGIN,
 	    "no yes", "yes" },
 	[KW_CHROMIUM] = { "Chromium", SYN_PATH, SCOPE_PRINCIPAL },
+	[KW_CONSOLE] = { "Console", SYN_LISTEN, SCOPE_GLOBAL },
 	[KW_DELAY] = { "Delay", SYN_MS, SCOPE_ORIGIN },
 	[KW_DENY] = { "Deny", SYN_HOST, SCOPE_PRINCIPAL },
 	[KW_ENFORCE_TOOL_ZONES] = { "EnforceToolZones", SYN_WORD,
@@ -22,19 +25,29 @@ const struct keyword_info keywords[] = {
 	    "public" },
 	[KW_IDLE_TIMEOUT] = { "IdleTimeout", SYN_SECONDS, SCOPE_PRINCIPAL, NULL,
 	    "30m" },
+	[KW_LISTEN] = { "Listen", SYN_LISTEN, SCOPE_GLOBAL },
+	[KW_MAX_CONNECTIONS] = { "MaxConnections", SYN_NUMBER, SCOPE_PRINCIPAL,
+	    NULL, "128" },
 	[KW_MAX_SESSIONS] = { "MaxSessions", SYN_NUMBER, SCOPE_PRINCIPAL, NULL,
 	    "32" },
+	[KW_MEMORY_MAX] = { "MemoryMax", SYN_SIZE, SCOPE_PRINCIPAL },
 	[KW_NAMESERVER] = { "Nameserver", SYN_SERVER, SCOPE_PRINCIPAL },
 	[KW_PERSONAL_DATA] = { "PersonalData", SYN_WORD, SCOPE_ORIGIN,
 	    "guarded consented", "guarded", true },
 	[KW_RED_PHRASE] = { "RedPhrase", SYN_REGEX, SCOPE_ORIGIN },
 	[KW_RED_ZONE] = { "RedZone", SYN_WORD, SCOPE_ORIGIN,
 	    "force ask approve deny", "approve" },
+	[KW_REQUEST_RATE] = { "RequestRate", SYN_NUMBER, SCOPE_PRINCIPAL },
 	[KW_ROBOTS] = { "Robots", SYN_WORD, SCOPE_ORIGIN, "obey ignore", NULL,
 	    true },
 	[KW_SCRIPTS] = { "Scripts", SYN_WORD, SCOPE_ORIGIN, "act read deny",
 	    "act" },
 	[KW_SECRET] = { "Secret", SYN_SECRET, SCOPE_PRINCIPAL },
+	[KW_SERVER_NAME] = { "ServerName", SYN_NAMES, SCOPE_GLOBAL },
+	[KW_SYSLOG_SOCKET] = { "SyslogSocket", SYN_PATH, SCOPE_GLOBAL, NULL,
+	    "/dev/log" },
+	[KW_TLS_CERTIFICATE] = { "TLSCertificate", SYN_PATH, SCOPE_GLOBAL },
+	[KW_TLS_KEY] = { "TLSKey", SYN_PATH, SCOPE_GLOBAL },
 	[KW_TOOL_ZONE] = { "ToolZone", SYN_TOOL_ZONE, SCOPE_PRINCIPAL },
 	[KW_TRUST_CA] = { "TrustCA", SYN_PATH, SCOPE_GLOBAL },
 	[KW_UPLOAD_DIR] = { "UploadDir", SYN_PATH, SCOPE_GLOBAL },
@@ -120,21 +133,48 @@ choose(
 	return found;
 }
 
+/* The first word: digits, and maybe one of the units.  0 if it is not that. */
+static int
+parse_scaled(const char *text, const char *units, const int *scale, int most)
+{
+	size_t digits = strspn(text, TEXT_DIGITS), len = strcspn(text, " ");
+	const char *unit = strchr(
+	    units, len > digits ? tolower((unsigned char)text[digits]) : ' ');
+	long long n = strtoll(text, NULL, 10);
+
+	if (digits > 7 || unit == NULL || len > digits + 1)
+		return 0;
+	n *= scale[unit - units];
+	return n <= most ? (int)n : 0;
+}
+
 static int
 parse_seconds(const char *text)
 {
-	static const char units[] = "smhd";
-	static const long long seconds[] = { 1, 60, 3600, 86400 };
-	size_t digits = strspn(text, TEXT_DIGITS);
-	const char *unit = text[digits] ?
-	    strchr(units, tolower((unsigned char)text[digits])) :
-	    units;
-	long long n = strtoll(text, NULL, 10);
+	return parse_scaled(
+	    text, " smhd", (const int[]){ 1, 1, 60, 3600, 86400 }, 24 * 86400);
+}
 
-	if (digits > 7 || unit == NULL || strlen(text) > digits + 1)
-		return 0;
-	n *= seconds[unit - units];
-	return n <= 24LL * 86400 ? (int)n : 0;
+static int
+parse_mib(const char *text)
+{
+	return parse_scaled(
+	    text, "mgt", (const int[]){ 1, 1 << 10, 1 << 20 }, 1 << 30);
+}
+
+/* Days, a size, or both in that order. */
+static bool
+parse_keep(struct rule *r)
+{
+	const char *second = strchr(r->text, ' ');
+
+	r->number = parse_scaled(r->text, "d", (const int[]){ 1 }, 10000);
+	r->size = parse_mib(second ? second + 1 : r->text);
+	if (second != NULL)
+		return r->number > 0 && r->size > 0 &&
+		    second == strrchr(r->text, ' ');
+	return r->number > 0 || r->size > 0 ||
+	    strcasecmp(r->text, "forever") == 0;
 }
 
 static int
@@ -215,9 +255,30 @@ parse_value(struct policy *p, struct rule *r)
 			why = "give a number from 1 to 10000";
 		break;
 	case SYN_SECONDS:
-		if ((r->number = parse_seconds(r->text)) == 0)
+		if ((r->number = parse_seconds(r->text)) == 0 ||
+		    strchr(r->text, ' '))
 			why = "give a time from 1s to 24d, such as 90s, 15m or "
 			      "2h";
+		break;
+	case SYN_SIZE:
+		if ((r->number = parse_mib(r->text)) == 0 ||
+		    strchr(r->text, ' '))
+			why = "give a size such as 800M or 2G";
+		break;
+	case SYN_KEEP:
+		if (!parse_keep(r))
+			why = "give days, a size or both, such as 90d 20G, or "
+			      "forever";
+		break;
+	case SYN_NAMES:
+		if (!text_only(r->text, TEXT_ALNUM ".- ", KIB))
+			why = "give host names, without a scheme or a port";
+		break;
+	case SYN_LISTEN:
+		if (dest_parse(&r->pattern.dest, r->text) == -1 ||
+		    !r->pattern.dest.is_addr || r->pattern.dest.port == 0)
+			why = "give an address and a port, such as "
+			      "127.0.0.1:8931";
 		break;
 	case SYN_PATH:
 		if (r->text[0] != '/')

@@ -7,6 +7,7 @@
  *	-f FILE		the configuration, if not the usual one
  *	-o LINE		a line that comes before it
  *	-s SESSION	for one session, and only what was given here
+ *	-r		a reload: bind nothing, and report on descriptor 4
  *	-n, -T		check, or print, and send nothing
  */
 #include "common/includes.h"
@@ -15,9 +16,10 @@
 #include "common/log.h"
 #include "common/paths.h"
 #include "common/proto.h"
-#include "policy/file.h"
-#include "guards/redact.h"
 #include "common/text.h"
+#include "guards/redact.h"
+#include "policy/file.h"
+#include "policy/listen.h"
 
 static const struct {
 	enum keyword keyword;
@@ -26,6 +28,9 @@ static const struct {
 	[FILE_TRUST_CA] = { KW_TRUST_CA, 0 },
 	[FILE_UPLOAD_DIR] = { KW_UPLOAD_DIR, O_DIRECTORY },
 };
+
+static struct listener listeners[2];
+static size_t nlisteners;
 
 /* The usual file need not exist. */
 static const char *
@@ -110,6 +115,50 @@ read_secrets(const struct policy *p, bool check)
 }
 
 static const char *
+read_pem(const struct policy *p, enum keyword kw)
+{
+	const char *path = policy_text(p, kw);
+	struct buf *b = buf_new(MSG_SMALL / 3);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t n = -1;
+
+	if (*path == '\0')
+		return "";
+	while (fd != -1 && (n = buf_read(b, fd)) > 0)
+		continue;
+	if (n == -1)
+		fatal(EXIT_USAGE, "%s %s: %m", keywords[kw].name, path);
+	if (strstr(buf_data(b), "-----BEGIN ") == NULL)
+		fatal(EXIT_USAGE, "%s %s: this is not a PEM file",
+		    keywords[kw].name, path);
+	close(fd);
+	return buf_data(b);
+}
+
+static void
+open_listener(
+    const struct policy *p, enum keyword kw, enum role role, bool check)
+{
+	const struct rule *r = policy_find(p, kw, NULL, NULL, NULL);
+	struct listener *l = &listeners[nlisteners];
+
+	if (r == NULL)
+		return;
+	*l = (struct listener){ role, r->pattern.dest,
+		policy_text(p, KW_SERVER_NAME), read_pem(p, KW_TLS_CERTIFICATE),
+		read_pem(p, KW_TLS_KEY) };
+	if ((*l->certificate == '\0') != (*l->key == '\0') ||
+	    (*l->key == '\0' && !listen_is_loopback(&l->dest)))
+		fatal(EXIT_USAGE,
+		    "%s %s: give both TLSCertificate and TLSKey; only a "
+		    "loopback address can do without them",
+		    keywords[kw].name, r->text);
+	if (!check && listen_bind(l) == -1)
+		fatal(EXIT_USAGE, "%s %s: %m", keywords[kw].name, r->text);
+	nlisteners += !check;
+}
+
+static const char *
 dump(const struct policy *p, enum dump how)
 {
 	struct buf *b = buf_new(SIZE_MAX);
@@ -133,8 +182,11 @@ deliver(
 	if ((m = chan_await(hub, M_ANSWER, 10000)) == NULL ||
 	    msg_unpack(m, "us", &status, &text) == -1)
 		return EXIT_NO_SERVICE;
-	if (status != EXIT_DONE)
+	if (*text != '\0')
 		log_warn("%s", text);
+	while (nlisteners > 0)
+		listen_hand_over(&listeners[--nlisteners], hub, true);
+	chan_drain(hub);
 	return (int)status;
 }
 
@@ -143,15 +195,17 @@ main(int argc, char **argv)
 {
 	struct policy *p = policy_new(), *extra = policy_new();
 	const char *path = NULL, *session = "", *enforce;
-	bool personal = false;
+	bool personal = false, reload = false;
 	int ch, only = 0;
 
 	log_init("bridle");
-	while ((ch = getopt(argc, argv, "f:m:no:s:T")) != -1) {
+	while ((ch = getopt(argc, argv, "f:m:no:rs:T")) != -1) {
 		if (ch == 'f')
 			path = optarg;
 		else if (ch == 'm')
 			personal = STREQ(optarg, "personal");
+		else if (ch == 'r')
+			reload = true;
 		else if (ch == 's')
 			session = optarg;
 		else if (ch == 'n' || ch == 'T')
@@ -161,6 +215,8 @@ main(int argc, char **argv)
 		else if (file_line(*session ? extra : p, optarg) == -1)
 			fatal(EXIT_USAGE, "%s", (*session ? extra : p)->error);
 	}
+	if (reload)
+		dup2(FD_POLICY_LOG, STDERR_FILENO);
 	if ((enforce = paths_env("CBROWSER_ENFORCE_RED_ZONE")) != NULL &&
 	    text_has_word("true 1", enforce))
 		policy_add(*session ? extra : p, "EnforceToolZones", "yes");
@@ -172,6 +228,10 @@ main(int argc, char **argv)
 		file_defaults(p, personal);
 	read_secrets(p, only != 0);
 	read_secrets(extra, only != 0);
+	if (!personal && !reload) {
+		open_listener(p, KW_LISTEN, ROLE_HTTP, only != 0);
+		open_listener(p, KW_CONSOLE, ROLE_CONSOLE, only != 0);
+	}
 	if (only == 0)
 		return deliver(session, p, extra);
 	open_files(p, NULL);

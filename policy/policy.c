@@ -46,6 +46,9 @@ policy_parse(const char *text, const struct principal *who)
 {
 	struct policy *p = policy_new();
 	char *copy = xstrdup(text), *rest = copy, *line, *keyword;
+	const char *token = STARTS(who->user, PRINCIPAL_TOKEN) ?
+	    who->user + strlen(PRINCIPAL_TOKEN) :
+	    who->token;
 	struct block *b;
 	int rv = 0;
 
@@ -64,8 +67,7 @@ policy_parse(const char *text, const struct principal *who)
 				  who->user) ||
 		    !policy_list(
 			b->criteria[MATCH_GROUP], policy_glob, who->groups) ||
-		    !policy_list(
-			b->criteria[MATCH_TOKEN], policy_glob, who->token);
+		    !policy_list(b->criteria[MATCH_TOKEN], policy_glob, token);
 	return p;
 }
 

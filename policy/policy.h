@@ -11,21 +11,31 @@ enum keyword {
 	KW_ACTION_TIMEOUT,
 	KW_ALLOW,
 	KW_APPROVAL_TIMEOUT,
+	KW_AUDIT_KEEP,
 	KW_AUDIT_SCREENSHOTS,
 	KW_CHROMIUM,
+	KW_CONSOLE,
 	KW_DELAY,
 	KW_DENY,
 	KW_ENFORCE_TOOL_ZONES,
 	KW_HOSTS,
 	KW_IDLE_TIMEOUT,
+	KW_LISTEN,
+	KW_MAX_CONNECTIONS,
 	KW_MAX_SESSIONS,
+	KW_MEMORY_MAX,
 	KW_NAMESERVER,
 	KW_PERSONAL_DATA,
 	KW_RED_PHRASE,
 	KW_RED_ZONE,
+	KW_REQUEST_RATE,
 	KW_ROBOTS,
 	KW_SCRIPTS,
 	KW_SECRET,
+	KW_SERVER_NAME,
+	KW_SYSLOG_SOCKET,
+	KW_TLS_CERTIFICATE,
+	KW_TLS_KEY,
 	KW_TOOL_ZONE,
 	KW_TRUST_CA,
 	KW_UPLOAD_DIR,
@@ -47,7 +57,11 @@ enum syntax {
 	SYN_NUMBER,
 	SYN_SECONDS,
 	SYN_MS,
+	SYN_SIZE,
+	SYN_KEEP,
 	SYN_PATH,
+	SYN_LISTEN,
+	SYN_NAMES,
 	SYN_HOST,
 	SYN_SERVER,
 	SYN_REGEX,
@@ -75,6 +89,9 @@ enum criterion {
 	MATCH_COUNT
 };
 
+/* A token's user is this and its name.  No Unix user has a colon. */
+#define PRINCIPAL_TOKEN "token:"
+
 struct principal {
 	const char *user;
 	const char *groups; /* separated by spaces */
@@ -86,6 +103,7 @@ struct rule {
 	enum keyword keyword;
 	char *text;
 	int number;
+	int size; /* AuditKeep's MiB, beside its days */
 	enum tool tool;
 	struct pattern pattern;
 	struct phrase *phrase;

@@ -23,6 +23,8 @@ static const rlim_t memory[ROLE_COUNT] = {
 	[ROLE_DRIVER] = 2048 * MIB,
 	[ROLE_PARSE] = 256 * MIB,
 	[ROLE_DNS] = 256 * MIB,
+	[ROLE_HTTP] = 2048 * MIB,
+	[ROLE_CONSOLE] = 512 * MIB,
 };
 
 static void
@@ -67,11 +69,9 @@ jail_drop_capabilities(void)
 	return rv;
 }
 
-struct chan *
-jail_enter(enum role role, size_t message_max, enum chan_fds fds)
+void
+jail_seal(enum role role, const struct chan *parent)
 {
-	struct chan *parent = chan_new(FD_PARENT, message_max, fds);
-
 	if (chan_broken(parent) || getuid() == 0 || geteuid() == 0)
 		fatal(EXIT_USAGE, "this program is started by bridled");
 	if (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC |
@@ -81,7 +81,9 @@ jail_enter(enum role role, size_t message_max, enum chan_fds fds)
 	jail_limit(RLIMIT_AS, memory[role]);
 	jail_limit(RLIMIT_CORE, 0);
 	jail_limit(RLIMIT_NPROC, 0);
-	jail_limit(RLIMIT_NOFILE, 128);
+	jail_limit(RLIMIT_NOFILE,
+	    role == ROLE_HTTP || role == ROLE_CONSOLE ? JAIL_SERVER_FILES :
+							128);
 	if (jail_drop_capabilities() == -1)
 		fatal(EXIT_FAILED, "cannot drop capabilities: %m");
 	if (filter_load(role) == -1)
@@ -92,5 +94,13 @@ jail_enter(enum role role, size_t message_max, enum chan_fds fds)
 	 * write. */
 	close(STDERR_FILENO);
 	log_mute();
+}
+
+struct chan *
+jail_enter(enum role role, size_t message_max, enum chan_fds fds)
+{
+	struct chan *parent = chan_new(FD_PARENT, message_max, fds);
+
+	jail_seal(role, parent);
 	return parent;
 }

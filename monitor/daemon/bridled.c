@@ -1,7 +1,6 @@
 /*
  * bridled accepts connections and spawns processes.  It reads no byte from an
- * agent or a page: its only input is a role's number, from the hub or a
- * monitor.
+ * agent or a page: its only input is what the hub and the monitors ask for.
  */
 #include "common/includes.h"
 
@@ -20,10 +19,18 @@
 
 #define PROCS_MAX 4096
 
+/* The roles that each may ask for; a monitor, only once. */
+#define HUB_MAY                                                      \
+	(1U << ROLE_POLICY | 1U << ROLE_MONITOR | 1U << ROLE_FRONT | \
+	    1U << ROLE_HTTP | 1U << ROLE_CONSOLE)
+#define MONITOR_MAY                                              \
+	(1U << ROLE_DRIVER | 1U << ROLE_PARSE | 1U << ROLE_DNS | \
+	    1U << ROLE_BROWSER)
+
 struct proc {
 	TAILQ_ENTRY(proc) entry;
 	pid_t pid;
-	enum role role;
+	struct budget budget;
 	struct proc *owner; /* it dies with this one */
 	unsigned int may;   /* the roles that it may still ask for */
 	struct chan *chan;
@@ -34,6 +41,9 @@ static TAILQ_HEAD(, proc) procs = TAILQ_HEAD_INITIALIZER(procs);
 static size_t nprocs;
 static struct proc *hub;
 static struct place place;
+static enum mode mode = MODE_SERVICE;
+static const char **loader; /* its arguments, with room for one more */
+static size_t nloader;
 static int exit_status = -1;
 
 static peer_fn on_request;
@@ -43,12 +53,11 @@ proc_add(enum role role, pid_t pid, struct proc *owner, int fd)
 {
 	struct proc *p = xcalloc(1, sizeof(*p));
 
-	*p = (struct proc){ .pid = pid, .role = role, .owner = owner };
+	*p = (struct proc){ .pid = pid, .owner = owner };
 	if (fd != -1) {
-		p->may = role == ROLE_HUB ? 1U << ROLE_MONITOR :
-					    1U << ROLE_DRIVER |
-			1U << ROLE_PARSE | 1U << ROLE_DNS | 1U << ROLE_BROWSER;
-		p->chan = chan_new(fd, MSG_SMALL, CHAN_NO_FDS);
+		p->may = role == ROLE_HUB ? HUB_MAY : MONITOR_MAY;
+		p->chan = chan_new(
+		    fd, MSG_SMALL, role == ROLE_HUB ? CHAN_FDS : CHAN_NO_FDS);
 		p->watch = loop_peer(p->chan, on_request, p);
 	}
 	TAILQ_INSERT_TAIL(&procs, p, entry);
@@ -56,28 +65,33 @@ proc_add(enum role role, pid_t pid, struct proc *owner, int fd)
 	return p;
 }
 
-/* Starts a role, and returns the other end of its first descriptor, or -1. */
-static int
-proc_start(enum role role, struct proc *owner, int second, pid_t *pid)
+/* Starts a role, and sends its owner the other end of its first descriptor. */
+static void
+proc_start(
+    enum role role, struct proc *owner, int second, const struct budget *b)
 {
 	int fds[2] = { -1, second }, ours = spawn_pair(&fds[0]), requests = -1;
+	pid_t pid;
 
 	if (role == ROLE_MONITOR)
 		requests = spawn_pair(&fds[1]);
-	*pid = spawn(role, NULL, fds, fds[1] == -1 ? 1 : 2);
-	if (*pid != -1)
-		proc_add(role, *pid, owner, requests);
+	pid = spawn(role, role == ROLE_POLICY ? loader : NULL, fds,
+	    fds[1] == -1 ? 1 : 2);
+	if (pid != -1)
+		proc_add(role, pid, owner, requests)->budget = *b;
 	else if (requests != -1)
 		close(requests);
-	return ours;
+	if (pid != -1 && cgroup_place(b, pid) == -1)
+		kill(pid, SIGKILL);
+	chan_send(owner->chan, M_SPAWNED, ours, "u", pid);
 }
 
 static int
 on_request(void *arg, struct msg *m)
 {
 	struct proc *p = arg;
+	struct budget b = p->budget;
 	uint32_t role;
-	pid_t pid;
 	int fd;
 
 	if (m == NULL) {
@@ -90,13 +104,21 @@ on_request(void *arg, struct msg *m)
 		chan_send(p->chan, M_PERMISSIONS, fd, "u", errno);
 		return 0;
 	}
-	if (m->type != M_SPAWN || msg_unpack(m, "u", &role) == -1 ||
+	role = buf_get_u32(m->body);
+	if (p == hub) {
+		snprintf(b.group, sizeof(b.group), "principal-%s",
+		    buf_get_str(m->body));
+		b.mib = buf_get_u32(m->body);
+	}
+	if (m->type != M_SPAWN || buf_end(m->body) == -1 ||
 	    role >= ROLE_COUNT || !(p->may & 1U << role))
 		return -1;
 	if (p != hub)
 		p->may &= ~(1U << role);
-	fd = proc_start(role, p, -1, &pid);
-	chan_send(p->chan, M_SPAWNED, fd, "u", pid);
+	if (nprocs >= PROCS_MAX)
+		chan_send(p->chan, M_SPAWNED, -1, "u", 0);
+	else
+		proc_start(role, p, msg_take_fd(m), &b);
 	return 0;
 }
 
@@ -141,22 +163,24 @@ on_signal(void *fd, int revents)
 
 	if (read(*(int *)fd, &si, sizeof(si)) == sizeof(si) &&
 	    si.ssi_signo != SIGCHLD && hub != NULL && hub->chan != NULL)
-		chan_send(hub->chan, M_QUIT, -1, "");
+		chan_send(hub->chan,
+		    si.ssi_signo == SIGHUP && mode != MODE_PRIVATE ? M_RELOAD :
+								     M_QUIT,
+		    -1, "");
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
 		proc_reaped(pid, status);
 }
 
-/* Gives a connection its front, and tells the hub whose it is. */
+/* Hands a connection to the hub, and says whose it is. */
 static void
-front_start(int conn, uid_t uid)
+introduce(int conn, uid_t uid)
 {
 	const struct passwd *pw = getpwuid(uid);
 	char *user = pw ? xstrdup(pw->pw_name) : xasprintf("%u", uid);
 	struct buf *groups = buf_new(MSG_SMALL / 2);
 	const struct group *gr;
 	gid_t gids[1024];
-	int i, n = nitems(gids), fd;
-	pid_t pid;
+	int i, n = nitems(gids);
 
 	if (pw == NULL)
 		n = 0;
@@ -166,11 +190,12 @@ front_start(int conn, uid_t uid)
 		if ((gr = getgrgid(gids[i])) != NULL)
 			buf_addf(groups, "%s ", gr->gr_name);
 	/* A group left out could be one that a Match block restricts. */
-	if (n == -1 || buf_failed(groups) || nprocs >= PROCS_MAX ||
-	    hub == NULL || hub->chan == NULL)
+	if (n == -1 || buf_failed(groups) || hub == NULL || hub->chan == NULL ||
+	    chan_backlog(hub->chan) > MSG_SMALL / 8)
 		close(conn);
-	else if ((fd = proc_start(ROLE_FRONT, hub, conn, &pid)) != -1)
-		chan_send(hub->chan, M_FRONT, fd, "ss", user, buf_data(groups));
+	else
+		chan_send(
+		    hub->chan, M_FRONT, conn, "ss", user, buf_data(groups));
 	buf_free(groups);
 	free(user);
 }
@@ -187,15 +212,15 @@ on_agent(void *arg, int revents)
 		&(socklen_t){ sizeof(cred) }) == -1)
 		close(conn);
 	else
-		front_start(conn, cred.uid);
+		introduce(conn, cred.uid);
 }
 
 /* Starts the hub and has the policy sent to it.  Any fault so far is final. */
 static void
-hub_start(enum mode mode, const char *const *loader_argv)
+hub_start(void)
 {
 	int fds[SPAWN_FDS] = { -1, -1, place.operators }, probe;
-	int ours = spawn_pair(&fds[0]), loader = spawn_pair(&fds[1]), status;
+	int ours = spawn_pair(&fds[0]), policy = spawn_pair(&fds[1]), status;
 	pid_t pid, trial;
 	size_t i;
 
@@ -210,12 +235,13 @@ hub_start(enum mode mode, const char *const *loader_argv)
 	/* A child with nobody to talk to enters its jail and leaves. */
 	close(spawn_pair(&probe));
 	trial = spawn(ROLE_PARSE, NULL, &probe, 1);
-	if ((status = spawn_wait(
-		 spawn(ROLE_POLICY, loader_argv, &loader, 1))) != EXIT_DONE ||
+	if ((status = spawn_wait(spawn(ROLE_POLICY, loader, &policy, 1))) !=
+		EXIT_DONE ||
 	    (status = spawn_wait(trial)) != EXIT_DONE) {
 		place_close(&place);
 		exit(status);
 	}
+	loader[nloader] = "-r";
 }
 
 /* Forks, and has the parent report how the start went.  Returns the pipe. */
@@ -237,7 +263,7 @@ detach(void)
 }
 
 static void
-serve(enum mode mode, bool foreground, const char *const *loader_argv)
+serve(bool foreground)
 {
 	int ready = foreground ? -1 : detach(), signals;
 	uid_t caller = getuid();
@@ -259,12 +285,14 @@ serve(enum mode mode, bool foreground, const char *const *loader_argv)
 	setrlimit(RLIMIT_NOFILE, &files);
 	spawn_init();
 	place_open(&place, mode);
+	if (mode == MODE_SERVICE)
+		cgroup_init();
 	privilege_init();
-	hub_start(mode, loader_argv);
+	hub_start();
 	privilege_cut();
 	loop_watch(signals, POLLIN, on_signal, &signals);
 	if (mode == MODE_PRIVATE) {
-		front_start(dup(STDIN_FILENO), caller);
+		introduce(dup(STDIN_FILENO), caller);
 		close(STDIN_FILENO);
 		open("/dev/null", O_RDONLY);
 	} else {
@@ -280,21 +308,32 @@ serve(enum mode mode, bool foreground, const char *const *loader_argv)
 		continue;
 }
 
+/* A reload comes after we have left the working directory. */
+static const char *
+absolute(const char *path)
+{
+	char here[PATH_MAX];
+
+	if (*path == '/' || getcwd(here, sizeof(here)) == NULL)
+		return path;
+	return xasprintf("%s/%s", here, path);
+}
+
 int
 main(int argc, char **argv)
 {
-	const char **loader = xcalloc(2 * (size_t)argc + 8, sizeof(*loader)),
-		   *only = NULL;
-	enum mode mode = MODE_SERVICE;
+	const char *only = NULL;
 	bool foreground = false;
-	int ch, n = 0;
+	int ch;
 
 	log_init("bridled");
-	loader[n++] = "bridle-policy";
+	loader = xcalloc(2 * (size_t)argc + 8, sizeof(*loader));
+	loader[nloader++] = "bridle-policy";
 	while ((ch = getopt(argc, argv, "df:ino:pTV")) != -1) {
 		if (ch == 'f' || ch == 'o') {
-			loader[n++] = ch == 'f' ? "-f" : "-o";
-			loader[n++] = optarg;
+			loader[nloader++] = ch == 'f' ? "-f" : "-o";
+			loader[nloader++] =
+			    ch == 'f' ? absolute(optarg) : optarg;
 		} else if (ch == 'n' || ch == 'T') {
 			only = ch == 'n' ? "-n" : "-T";
 		} else if (ch == 'i' || ch == 'p') {
@@ -309,12 +348,11 @@ main(int argc, char **argv)
 	if (ch != -1 || optind < argc)
 		fatal(
 		    EXIT_USAGE, "usage: bridled [-dnpTV] [-f CONF] [-o LINE]");
-	loader[n++] = mode == MODE_SERVICE ? "-mservice" : "-mpersonal";
-	if ((loader[n] = only) != NULL) {
+	loader[nloader++] = mode == MODE_SERVICE ? "-mservice" : "-mpersonal";
+	if ((loader[nloader] = only) != NULL) {
 		execv(paths_program(loader[0], PKGLIBEXECDIR), (char **)loader);
 		fatal(EXIT_FAILED, "cannot run %s: %m", loader[0]);
 	}
-	serve(mode, foreground, loader);
-	free(loader);
+	serve(foreground);
 	return exit_status;
 }

@@ -21,12 +21,21 @@ pid_t spawn(
 int spawn_pair(int *theirs);
 int spawn_wait(pid_t pid);
 
+/* cgroup.c */
+struct budget {
+	char group[NAME_MAX + 1];
+	uint32_t mib; /* 0 for no limit */
+};
+void cgroup_init(void);
+int cgroup_place(const struct budget *b, pid_t pid);
+
 /* place.c */
 struct place {
 	char *audit_path;
 	char *fallback; /* CBrowser's tool-permissions.json, or NULL */
 	int data, run, dirs[PLACE_DIRS];
 	int agents, operators; /* listening sockets, or -1 */
+	bool activated;        /* the agents' socket is the service manager's */
 };
 void place_open(struct place *p, enum mode mode);
 int place_permissions(const struct place *p);

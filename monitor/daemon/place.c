@@ -62,6 +62,22 @@ place_lock(int run, const char *path, enum mode mode)
 	}
 }
 
+/* Whether the service manager has passed the agents' socket, as descriptor 3.
+ */
+static bool
+place_activated(void)
+{
+	const char *pid = paths_env("LISTEN_PID"),
+		   *fds = paths_env("LISTEN_FDS");
+
+	if (pid == NULL || fds == NULL || strtol(pid, NULL, 10) != getpid())
+		return false;
+	if (!STREQ(fds, "1") || fcntl(FD_PARENT, F_SETFL, O_NONBLOCK) == -1)
+		fatal(
+		    EXIT_USAGE, "LISTEN_FDS must pass one socket, the agents'");
+	return true;
+}
+
 void
 place_open(struct place *p, enum mode mode)
 {
@@ -84,12 +100,14 @@ place_open(struct place *p, enum mode mode)
 	if (mode != MODE_SERVICE && home != NULL)
 		p->fallback = xasprintf("%s/.cbrowser/" PERMISSIONS, home);
 	p->run = place_dir(run, socket ? 0755 : 0700);
+	p->activated = mode == MODE_SERVICE && place_activated();
 	p->agents = -1;
 	if (mode == MODE_PRIVATE) {
 		control_name = xasprintf(PATH_PRIVATE_CONTROL, getpid());
 	} else {
 		place_lock(p->run, run, mode);
-		p->agents =
+		p->agents = p->activated ?
+		    FD_PARENT :
 		    place_listen(p->run, agent_name, system ? 0666 : 0600);
 	}
 	p->operators = place_listen(p->run, control_name, 0600);
@@ -111,6 +129,6 @@ void
 place_close(const struct place *p)
 {
 	unlinkat(p->run, control_name, 0);
-	if (p->agents != -1)
+	if (p->agents != -1 && !p->activated)
 		unlinkat(p->run, agent_name, 0);
 }

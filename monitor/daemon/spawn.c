@@ -10,7 +10,7 @@
 
 static const char *const names[ROLE_COUNT] = { "bridle-policy", "bridle-hub",
 	"bridle-monitor", "bridle-front", "bridle-driver", "bridle-parse",
-	"bridle-dns", "bridle-browser" };
+	"bridle-dns", "bridle-http", "bridle-console", "bridle-browser" };
 
 /* Held open: another uid may be unable to reach a build tree by its path. */
 static int programs[ROLE_COUNT];

@@ -5,16 +5,17 @@
 #include "common/includes.h"
 
 #include <sys/file.h>
+#include <sys/un.h>
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <sodium.h>
+#include <syslog.h>
 
 #include "common/auditfmt.h"
 #include "common/log.h"
 #include "common/text.h"
 #include "guards/redact.h"
 #include "monitor/hub/audit.h"
+#include "monitor/hub/disk.h"
 
 #define TAIL_LEN (sizeof(AUDIT_TAIL) - 1)
 
@@ -26,7 +27,8 @@ struct end {
 	char hash[AUDIT_HEX + 1];
 };
 
-static int audit_dir;
+static int audit_dir, syslog_fd;
+static struct sockaddr_un syslog_to = { AF_UNIX };
 static char *audit_path;
 static char audit_error[PATH_MAX + 256];
 
@@ -37,7 +39,41 @@ audit_init(int dir, const char *path)
 	audit_path = xstrdup(path);
 	/* Now, since gmtime_r(3) would open the zone file later. */
 	tzset();
+	syslog_fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0);
 	return sodium_init();
+}
+
+void
+audit_syslog(const char *path)
+{
+	strlcpy(syslog_to.sun_path, path, sizeof(syslog_to.sun_path));
+}
+
+/*
+ * Not syslog(3), which waits for a slow reader and opens sockets as it likes.
+ * The hash comes first, since syslog daemons cut long messages.
+ */
+static void
+audit_announce(const struct buf *record, const char *hash)
+{
+	char *line;
+
+	if (*syslog_to.sun_path == '\0')
+		return;
+	line = xasprintf("<%d>bridled: audit %s %.60000s",
+	    LOG_AUTHPRIV | LOG_INFO, hash, buf_data(record));
+	sendto(syslog_fd, line, strlen(line), 0, (struct sockaddr *)&syslog_to,
+	    sizeof(syslog_to));
+	free(line);
+}
+
+void
+audit_name(char name[NAME_MAX + 1], time_t when)
+{
+	struct tm tm;
+
+	strftime(
+	    name, NAME_MAX + 1, AUDIT_PREFIX "%F.json", gmtime_r(&when, &tm));
 }
 
 static int
@@ -99,6 +135,19 @@ audit_find_end(int fd, struct end *e)
 	return e->offset == 0 && st.st_size > (off_t)AUDIT_LINE_MAX ? -1 : 0;
 }
 
+/* Fails unless the file is ours and has a record. */
+int
+audit_last_hash(const char *name, char *hash)
+{
+	int fd = disk_open(audit_dir, name);
+	struct end e = { 0 };
+	int rv = audit_find_end(fd, &e);
+
+	close(fd);
+	strlcpy(hash, e.hash, sizeof(e.hash));
+	return e.offset > 0 ? rv : -1;
+}
+
 /* Ends the file after its last whole record. */
 static int
 audit_close_at(int fd, const struct end *e)
@@ -114,18 +163,14 @@ audit_close_at(int fd, const struct end *e)
 static int
 audit_before(char name[NAME_MAX + 1])
 {
-	DIR *d = fdopendir(openat(audit_dir, ".", O_RDONLY | O_DIRECTORY));
-	char best[NAME_MAX + 1] = "";
-	const struct dirent *e;
+	struct buf *files = disk_list(audit_dir, AUDIT_GLOB, NULL);
+	const char *best = "", *file;
 
-	while (d != NULL && (e = readdir(d)) != NULL)
-		if (fnmatch(AUDIT_GLOB, e->d_name, 0) == 0 &&
-		    strcmp(e->d_name, name) < 0 && strcmp(e->d_name, best) > 0)
-			strlcpy(best, e->d_name, sizeof(best));
-	if (d != NULL)
-		closedir(d);
+	while (*(file = buf_get_str(files)) != '\0' && strcmp(file, name) < 0)
+		best = file;
 	strlcpy(name, best, NAME_MAX + 1);
-	return *best == '\0' ? -1 : 0;
+	buf_free(files);
+	return *name == '\0' ? -1 : 0;
 }
 
 /* Finds the newest file with a record of ours, and mends it if it is torn. */
@@ -187,17 +232,13 @@ audit_write(const char *name, const struct buf *record, bool sync)
 	return rv;
 }
 
+/* Replaces the hash of the record before with this one's. */
 static void
-audit_seal(struct buf *record, const char *prev)
+audit_seal(struct buf *record, char hash[AUDIT_HEX + 1])
 {
-	uint8_t hash[crypto_hash_sha256_BYTES];
-	char hex[AUDIT_HEX + 1];
-
-	text_json(record, ",'prev':%s", prev);
-	crypto_hash_sha256(
-	    hash, (const uint8_t *)buf_data(record), buf_len(record));
-	buf_addf(record, AUDIT_HASH "%s\"}",
-	    sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash)));
+	text_json(record, ",'prev':%s", hash);
+	disk_hash(hash, buf_data(record), buf_len(record));
+	buf_addf(record, AUDIT_HASH "%s\"}", hash);
 }
 
 static int
@@ -215,7 +256,7 @@ audit_locked(
 		return -1;
 	clock_gettime(CLOCK_REALTIME, &now);
 	gmtime_r(&now.tv_sec, &tm);
-	strftime(today, sizeof(today), "tool-invocations-%F.json", &tm);
+	audit_name(today, now.tv_sec);
 	strftime(stamp, sizeof(stamp), "%FT%T", &tm);
 	record = buf_new(AUDIT_LINE_MAX - KIB);
 	buf_addf(record, AUDIT_START "%d,\"timestamp\":\"%s.%03ldZ\"",
@@ -229,6 +270,8 @@ audit_locked(
 	else
 		rv = audit_write(
 		    strcmp(newest, today) > 0 ? newest : today, record, sync);
+	if (rv == 0)
+		audit_announce(record, e.hash);
 	buf_free(record);
 	return rv;
 }

@@ -3,6 +3,9 @@
 #define AUDIT_H
 
 int audit_init(int dir, const char *path);
+void audit_syslog(const char *path);
+void audit_name(char name[NAME_MAX + 1], time_t when);
+int audit_last_hash(const char *name, char *hash);
 
 /* Returns NULL, or why the record is not in the log. */
 const char *audit_append(

@@ -10,56 +10,49 @@
 /* How long a personal instance waits for the verb that started it. */
 #define FIRST_CALL_MS 10000
 
+/* At the end: for calls to finish, to be recorded, and to be answered. */
+#define DRAIN_MS  10000
+#define QUIT_MS   2000
+#define ANSWER_MS 250
+
 struct hub hub;
 
-static bool served, quitting;
+static bool served;
 
-static int
-on_front(void *arg, struct msg *m)
+/* Has bridled start a role, which gets fd.  Returns its channel's socket. */
+int
+hub_spawn(enum role role, const struct account *a, int fd, pid_t *pid)
 {
-	struct front *f = arg;
-	const char *name;
+	uint32_t number = 0;
+	struct msg *m;
 
-	if (m == NULL) {
-		sessions_leave(f);
-		free(f->user);
-		free(f->groups);
-		free(f);
-		hub.fronts--;
-		return 0;
-	}
-	if (m->type == M_STORE && chan_backlog(f->chan) == 0)
-		return store_serve(f->chan, m, f->user, SHELF_CAMPAIGNS);
-	if (quitting || m->type != M_ATTACH ||
-	    msg_unpack(m, "s", &name) == -1 || chan_backlog(f->chan) > 0 ||
-	    (*name != '\0' && !text_only(name, NAME_SET, SESSION_NAME_MAX)))
-		return -1;
-	sessions_attach(f, name);
-	return 0;
+	chan_send(hub.daemon, M_SPAWN, fd, "usu", role, a ? a->user : "",
+	    a ? account_limit(a, &hub.rules, KW_MEMORY_MAX) : 0);
+	m = chan_await(hub.daemon, M_SPAWNED, -1);
+	fd =
+	    m != NULL && msg_unpack(m, "u", &number) == 0 ? msg_take_fd(m) : -1;
+	msg_free(m);
+	if (pid != NULL)
+		*pid = (pid_t)number;
+	return fd;
 }
 
 static int
 on_daemon(void *arg, struct msg *m)
 {
 	const char *user, *groups;
-	struct front *f;
 
 	if (m == NULL)
 		exit(EXIT_FAILED);
 	if (m->type == M_QUIT) {
-		quitting = true;
-		return 0;
+		hub.quitting = true;
+	} else if (m->type == M_RELOAD) {
+		control_reload(-1, NULL);
+	} else if (m->type == M_FRONT && !hub.quitting &&
+	    msg_unpack(m, "ss", &user, &groups) == 0) {
+		account_connect(user, groups, msg_take_fd(m));
+		served = true;
 	}
-	if (m->type != M_FRONT || m->fd == -1 ||
-	    msg_unpack(m, "ss", &user, &groups) == -1)
-		return -1;
-	f = xcalloc(1, sizeof(*f));
-	f->user = xstrdup(user);
-	f->groups = xstrdup(groups);
-	f->chan = chan_new(msg_take_fd(m), 2 * MIB, CHAN_NO_FDS);
-	loop_peer(f->chan, on_front, f);
-	hub.fronts++;
-	served = true;
 	return 0;
 }
 
@@ -74,12 +67,34 @@ hub_is_done(void)
 	    (TAILQ_EMPTY(&hub.sessions) && hub.operators == 0);
 }
 
+static void
+hub_wind_down(enum msg_type type, int ms)
+{
+	int64_t deadline = loop_now() + ms;
+
+	while (sessions_tell(type) > 0 && loop_once(deadline) == 0)
+		type = M_NOTHING;
+}
+
+static void
+hub_stop(void)
+{
+	int64_t deadline;
+
+	hub.quitting = true;
+	if (hub.mode == MODE_SERVICE)
+		hub_wind_down(M_DRAIN, DRAIN_MS);
+	hub_wind_down(M_QUIT, QUIT_MS);
+	for (deadline = loop_now() + ANSWER_MS; hub.mode == MODE_SERVICE &&
+	     hub.fronts > 0 && loop_once(deadline) == 0;)
+		continue;
+}
+
 int
 main(void)
 {
 	const char *audit_path;
 	uint32_t mode, pid;
-	int64_t deadline;
 	struct msg *m;
 
 	log_init("bridle-hub");
@@ -90,6 +105,7 @@ main(void)
 	hub.mode = mode;
 	hub.pid = (pid_t)pid;
 	hub.started = loop_now();
+	hub.ports = buf_new(KIB);
 	TAILQ_INIT(&hub.sessions);
 	rules_init(&hub.rules);
 	if (audit_init(FD_HUB_AUDIT, audit_path) == -1 ||
@@ -98,24 +114,20 @@ main(void)
 	msg_free(m);
 
 	/* Nobody is served before the loader has delivered a policy. */
-	control_add(FD_HUB_POLICY);
+	control_add(FD_HUB_POLICY, NULL);
 	while (hub.rules.whole == NULL) {
 		if (hub.operators == 0)
 			return EXIT_USAGE;
 		loop_once(NEVER);
 	}
+	while (hub.operators > 0)
+		loop_once(NEVER);
 	control_listen();
 	loop_peer(hub.daemon, on_daemon, NULL);
-	while (!quitting && !hub_is_done())
+	while (!hub.quitting && !hub_is_done())
 		loop_once(served || hub.mode == MODE_SERVICE ?
 			NEVER :
 			hub.started + FIRST_CALL_MS);
-
-	/* The monitors have a moment to record how their calls ended. */
-	quitting = true;
-	sessions_quit();
-	for (deadline = loop_now() + 2000;
-	     !TAILQ_EMPTY(&hub.sessions) && loop_once(deadline) == 0;)
-		continue;
+	hub_stop();
 	return EXIT_DONE;
 }

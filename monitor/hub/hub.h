@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "monitor/hub/audit.h"
 #include "monitor/hub/disk.h"
+#include "policy/policy.h"
 
 #define SESSION_NAME_MAX 64
 #define NAME_SET         TEXT_ALNUM "._-"
@@ -20,9 +21,17 @@ struct rules {
 	int files[FILE_COUNT];
 };
 
+/* A Unix user or a token. */
+struct account {
+	SLIST_ENTRY(account) entry;
+	char *user, *groups;
+	int fronts;
+	int64_t paid; /* until when its calls are paid for, in microseconds */
+};
+
 struct front {
 	struct chan *chan;
-	char *user, *groups;
+	struct account *account;
 };
 
 /* A red action that waits for an operator.  The strings are in the body. */
@@ -37,8 +46,8 @@ struct session {
 	TAILQ_ENTRY(session) entry;
 	char id[17];
 	char name[SESSION_NAME_MAX + 1];
-	char *user;
-	struct front *owner; /* of a session without a name */
+	struct account *account; /* NULL until its first caller */
+	struct front *owner;     /* of a session without a name */
 	struct rules rules;
 	struct chan *chan; /* to its monitor, while that runs */
 	struct watch *expiry;
@@ -57,12 +66,32 @@ struct hub {
 	pid_t pid; /* of bridled */
 	struct chan *daemon;
 	struct rules rules;
+	struct policy *policy; /* the same, for the global keywords */
+	struct buf *ports; /* a line of configuration for each that we hold */
 	struct sessions sessions;
 	size_t fronts, operators;
 	int64_t started;
+	bool quitting;
 };
 
 extern struct hub hub;
+
+/* hub.c */
+int hub_spawn(enum role role, const struct account *a, int fd, pid_t *pid);
+
+/* account.c */
+int account_limit(
+    const struct account *a, const struct rules *r, enum keyword kw);
+int account_admit(struct account *a, struct chan *c, struct msg *m);
+int account_connect(const char *user, const char *groups, int conn);
+int account_token(struct chan *c, struct msg *m);
+
+/* server.c */
+int server_add(struct msg *m);
+const char *server_console(void);
+
+/* prune.c */
+watch_fn prune_run;
 
 /* sessions.c */
 void rules_init(struct rules *r);
@@ -70,11 +99,14 @@ void rules_clear(struct rules *r);
 int sessions_configure(const char *name, struct rules *r);
 void sessions_attach(struct front *f, const char *name);
 void sessions_leave(const struct front *f);
-void sessions_quit(void);
+void sessions_update(void);
+int sessions_tell(enum msg_type type);
+void session_kill(struct session *s, const char *by);
 
 /* control.c */
-void control_add(int fd);
+void control_add(int fd, const char *by);
 void control_listen(void);
+void control_reload(int log, const char *by);
 
 /* order.c, pace.c, picture.c: -1 means that the peer broke the protocol. */
 int order_serve(struct chan *c, struct msg *m, bool console);

@@ -1,10 +1,12 @@
 /* What an operator can ask of the hub. */
 #include "common/includes.h"
 
+#include "common/auditfmt.h"
 #include "monitor/hub/hub.h"
 
 struct order {
 	const char *verb, *by, *first, *second;
+	struct msg *msg;
 	struct buf *out;
 	int fd; /* goes with the answer */
 };
@@ -23,7 +25,7 @@ status_session(struct buf *b, const struct session *s)
 	const struct pending *p = &s->pending;
 
 	text_json(b, "{'id':%s,'name':%s,'principal':%s,'pid':%d,'pictures':%d",
-	    s->id, s->name, s->user, s->pid, s->pictures);
+	    s->id, s->name, s->account->user, s->pid, s->pictures);
 	if (pending_waits(s))
 		text_json(b,
 		    ",'pending':{'id':%s,'tool':%s,'url':%s,'target':%s,"
@@ -102,6 +104,68 @@ order_export(struct order *o)
 	return error ? order_fail(o, EXIT_FAILED, error) : EXIT_DONE;
 }
 
+/* One session by its id, or all of a principal's. */
+static int
+order_kill(struct order *o)
+{
+	struct session *s;
+	int n = 0;
+
+	TAILQ_FOREACH(s, &hub.sessions, entry) {
+		if (s->chan != NULL &&
+		    (STREQ(s->id, o->first) ||
+			STREQ(s->account->user, o->first))) {
+			session_kill(s, o->by);
+			n++;
+		}
+	}
+	return n ? EXIT_DONE :
+		   order_fail(o, EXIT_REFUSED, "there is no such session");
+}
+
+/* Opens a picture of the audit log, or without a path its newest file. */
+static int
+order_open(struct order *o)
+{
+	struct buf *files =
+	    disk_list(FD_HUB_AUDIT, *o->first ? "" : AUDIT_GLOB, NULL);
+	const char *name = "";
+
+	while (buf_len(files) > 0)
+		name = buf_get_str(files);
+	if (STARTS(o->first, "audit/" AUDIT_PICTURES "/") &&
+	    strstr(o->first, "..") == NULL)
+		name = o->first + strlen("audit/");
+	o->fd = disk_open(FD_HUB_AUDIT, name);
+	buf_free(files);
+	return o->fd == -1 ? EXIT_REFUSED : EXIT_DONE;
+}
+
+static int
+order_reload(struct order *o)
+{
+	control_reload(msg_take_fd(o->msg), o->by);
+	return EXIT_DONE;
+}
+
+/* Whoever has the console's settings can make a link to it. */
+static int
+order_console(struct order *o)
+{
+	buf_adds(o->out, server_console());
+	return EXIT_DONE;
+}
+
+/* bridlectl keeps the tokens' files itself, and has that recorded. */
+static int
+order_token(struct order *o)
+{
+	const char *error = audit_note(&(struct note){ "token", .by = o->by },
+	    "{'action':%s,'name':%s}", o->first, o->second);
+
+	return error ? order_fail(o, EXIT_FAILED, error) : EXIT_DONE;
+}
+
 static const struct {
 	const char *verb;
 	int (*run)(struct order *);
@@ -111,13 +175,18 @@ static const struct {
 	{ "approve", order_decide, true },
 	{ "deny", order_decide, true },
 	{ "picture", order_picture, true },
+	{ "kill", order_kill, true },
+	{ "open", order_open, true },
 	{ "export", order_export, false },
+	{ "reload", order_reload, false },
+	{ "console", order_console, false },
+	{ "token", order_token, false },
 };
 
 int
 order_serve(struct chan *c, struct msg *m, bool console)
 {
-	struct order o = { .fd = -1 };
+	struct order o = { .msg = m, .fd = -1 };
 	size_t i;
 	int status;
 

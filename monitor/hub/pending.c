@@ -41,9 +41,9 @@ pending_decide(struct session *s, bool approved, const char *by)
 	const struct pending *p = &s->pending;
 	const char *error;
 
-	error = audit_note(
-	    &(struct note){ approved ? "approve" : "deny", s->id, s->user, by,
-		.url = p->url, .target = p->target, .rule = p->rule },
+	error = audit_note(&(struct note){ approved ? "approve" : "deny", s->id,
+			       s->account->user, by, .url = p->url,
+			       .target = p->target, .rule = p->rule },
 	    "{'id':%s,'tool':%s}", p->id, p->tool);
 	if (error != NULL)
 		return error;

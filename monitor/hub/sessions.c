@@ -4,7 +4,6 @@
 #include <sodium.h>
 
 #include "monitor/hub/hub.h"
-#include "policy/policy.h"
 
 #define MONITOR_DIED "The session's monitor ended unexpectedly."
 
@@ -44,7 +43,6 @@ session_free(struct session *s)
 	loop_cancel(s->expiry);
 	rules_clear(&s->rules);
 	free(s->obituary);
-	free(s->user);
 	free(s);
 }
 
@@ -86,9 +84,9 @@ session_find(const struct front *f, const char *name)
 	TAILQ_FOREACH(s, &hub.sessions, entry) {
 		if (!STREQ(s->name, name))
 			continue;
-		if (*name == '\0' ?
-			s->owner == f :
-			f == NULL || s->user == NULL || STREQ(s->user, f->user))
+		if (*name == '\0' ? s->owner == f :
+				    f == NULL || s->account == NULL ||
+			    s->account == f->account)
 			return s;
 	}
 	return NULL;
@@ -98,21 +96,24 @@ static void
 session_send_rules(const struct session *s)
 {
 	const struct rules *r = session_rules(s);
+	char *extra = xasprintf(
+	    "%s%s", buf_data(hub.ports), s->rules.extra ? s->rules.extra : "");
 	uint32_t i;
 
 	for (i = 0; i < FILE_COUNT; i++)
 		if (r->files[i] != -1)
 			chan_send(
 			    s->chan, M_POLICY_FILE, dup(r->files[i]), "u", i);
-	chan_send(s->chan, M_POLICY, -1, "ss",
-	    s->rules.extra ? s->rules.extra : "", r->whole);
+	chan_send(s->chan, M_POLICY, -1, "ss", extra, r->whole);
+	free(extra);
 }
 
 static void
 session_crashed(struct session *s, const char *why)
 {
 	audit_note(
-	    &(struct note){ "session", s->id, s->user, .error = why }, "{}");
+	    &(struct note){ "session", s->id, s->account->user, .error = why },
+	    "{}");
 	free(s->obituary);
 	s->obituary = xstrdup(why);
 }
@@ -146,17 +147,20 @@ on_monitor(void *arg, struct msg *m)
 	case M_RECORD:
 		if (msg_unpack(m, "us", &sync, &text) == -1)
 			return -1;
-		error = audit_append(s->id, s->user, text, sync);
+		error = audit_append(s->id, s->account->user, text, sync);
 		chan_send(s->chan, M_RECORDED, -1, "s", error ? error : "");
 		return 0;
 	case M_PICTURE:
 		return picture_serve(s, m);
+	case M_ADMIT:
+		return account_admit(s->account, s->chan, m);
 	case M_PACE:
 		return pace_serve(s->chan, m);
 	case M_PENDING:
 		return pending_serve(s, m);
 	case M_STORE:
-		return store_serve(s->chan, m, s->user, SHELF_PERMISSIONS);
+		return store_serve(
+		    s->chan, m, s->account->user, SHELF_PERMISSIONS);
 	case M_ENDED:
 		if ((s->ended = msg_unpack(m, "s", &text) == 0) &&
 		    *text != '\0')
@@ -168,43 +172,32 @@ on_monitor(void *arg, struct msg *m)
 }
 
 static int
-session_start(struct session *s, const struct front *f)
+session_start(struct session *s)
 {
+	const struct account *a = s->account;
+	int fd = hub_spawn(ROLE_MONITOR, a, -1, &s->pid);
 	uint8_t random[sizeof(s->id) / 2];
-	struct msg *m;
-	uint32_t pid;
 
-	chan_send(hub.daemon, M_SPAWN, -1, "u", ROLE_MONITOR);
-	if ((m = chan_await(hub.daemon, M_SPAWNED, -1)) != NULL &&
-	    msg_unpack(m, "u", &pid) == 0 && m->fd != -1) {
-		s->pid = (pid_t)pid;
-		s->chan = chan_new(msg_take_fd(m), 8 * MIB, CHAN_NO_FDS);
-	}
-	msg_free(m);
-	if (s->chan == NULL)
+	if (fd == -1)
 		return -1;
 	randombytes_buf(random, sizeof(random));
 	sodium_bin2hex(s->id, sizeof(s->id), random, sizeof(random));
 	s->ended = false;
 	loop_deadline(s->expiry, NEVER);
-	loop_peer(s->chan, on_monitor, s);
-	chan_send(s->chan, M_SESSION, -1, "ssu", f->user, f->groups, hub.mode);
+	loop_peer(s->chan = chan_new(fd, 8 * MIB, CHAN_NO_FDS), on_monitor, s);
+	chan_send(s->chan, M_SESSION, -1, "ssu", a->user, a->groups, hub.mode);
 	session_send_rules(s);
 	return 0;
 }
 
 static bool
-sessions_full(const struct front *f, const struct session *next)
+sessions_full(const struct account *a, const struct session *next)
 {
-	struct policy *p = policy_parse(session_rules(next)->whole,
-	    &(struct principal){ f->user, f->groups, "" });
-	int room = p == NULL ? 0 : policy_number(p, KW_MAX_SESSIONS, NULL);
+	int room = account_limit(a, session_rules(next), KW_MAX_SESSIONS);
 	const struct session *s;
 
-	policy_free(p);
 	TAILQ_FOREACH(s, &hub.sessions, entry)
-		if (s->chan != NULL && STREQ(s->user, f->user))
-			room--;
+		room -= s->chan != NULL && s->account == a;
 	return room <= 0;
 }
 
@@ -224,7 +217,7 @@ sessions_attach(struct front *f, const char *name)
 		s->obituary = NULL;
 		return;
 	}
-	if ((s == NULL || s->chan == NULL) && sessions_full(f, s)) {
+	if ((s == NULL || s->chan == NULL) && sessions_full(f->account, s)) {
 		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_limit",
 		    "There are as many sessions as MaxSessions allows. Close "
 		    "one first.");
@@ -232,10 +225,9 @@ sessions_attach(struct front *f, const char *name)
 	}
 	if (s == NULL)
 		s = session_new(name);
-	if (s->user == NULL)
-		s->user = xstrdup(f->user);
+	s->account = f->account;
 	s->owner = *name == '\0' ? f : NULL;
-	if ((s->chan == NULL && session_start(s, f) == -1) ||
+	if ((s->chan == NULL && session_start(s) == -1) ||
 	    socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == -1) {
 		chan_send(f->chan, M_ATTACHED, -1, "ss", "session_failed",
 		    "The system is out of processes or descriptors.");
@@ -271,14 +263,25 @@ sessions_configure(const char *name, struct rules *r)
 	return 0;
 }
 
-static void
-session_quit(struct session *s)
+void
+sessions_update(void)
 {
-	s->owner = NULL;
-	if (s->chan != NULL)
-		chan_send(s->chan, M_QUIT, -1, "");
-	else
-		session_free(s);
+	const struct session *s;
+
+	TAILQ_FOREACH(s, &hub.sessions, entry)
+		if (s->chan != NULL)
+			session_send_rules(s);
+}
+
+/* It ends even if that cannot be recorded. */
+void
+session_kill(struct session *s, const char *by)
+{
+	audit_note(&(struct note){ "kill", s->id, s->account->user, by }, "{}");
+	pending_clear(s);
+	free(s->obituary);
+	s->obituary = xstrdup("The operator ended the session.");
+	chan_send(s->chan, M_QUIT, -1, "");
 }
 
 void
@@ -286,16 +289,28 @@ sessions_leave(const struct front *f)
 {
 	struct session *s, *next;
 
-	TAILQ_FOREACH_SAFE(s, &hub.sessions, entry, next)
-		if (s->owner == f)
-			session_quit(s);
+	TAILQ_FOREACH_SAFE(s, &hub.sessions, entry, next) {
+		if (s->owner != f)
+			continue;
+		s->owner = NULL;
+		if (s->chan != NULL)
+			chan_send(s->chan, M_QUIT, -1, "");
+		else
+			session_free(s);
+	}
 }
 
-void
-sessions_quit(void)
+/* Returns how many monitors there are. */
+int
+sessions_tell(enum msg_type type)
 {
-	struct session *s, *next;
+	const struct session *s;
+	int n = 0;
 
-	TAILQ_FOREACH_SAFE(s, &hub.sessions, entry, next)
-		session_quit(s);
+	TAILQ_FOREACH(s, &hub.sessions, entry) {
+		if (s->chan != NULL && type != M_NOTHING)
+			chan_send(s->chan, type, -1, "");
+		n += s->chan != NULL;
+	}
+	return n;
 }

@@ -10,6 +10,8 @@
 
 #define HUB     (1U << ROLE_HUB)
 #define MONITOR (1U << ROLE_MONITOR)
+#define CONSOLE (1U << ROLE_CONSOLE)
+#define WEB     (1U << ROLE_HTTP | CONSOLE)
 #define NOBODY  0U
 #define ALL     (~0U)
 
@@ -33,7 +35,11 @@ static const struct attempt {
 	TRY(MONITOR, openat2, -1),
 	TRY(MONITOR, socket, AF_INET, -1),
 	TRY(MONITOR, connect, -1),
-	TRY(MONITOR, sendto, -1),
+	TRY(HUB | MONITOR | WEB, sendto, -1),
+	TRY(HUB | MONITOR | WEB, accept4, -1),
+	TRY(HUB, unlinkat, -1),
+	TRY(HUB, mkdirat, -1),
+	TRY(CONSOLE, lseek, -1),
 	TRY(HUB | MONITOR, sendmsg, -1),
 	TRY(NOBODY, socket, AF_UNIX, -1),
 	TRY(NOBODY, socket, AF_PACKET, -1),

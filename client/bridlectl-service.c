@@ -1,0 +1,103 @@
+/* Reloading the policy, and opening the console. */
+#include "common/includes.h"
+
+#include "client/bridlectl.h"
+#include "common/pass.h"
+#include "common/text.h"
+#include "policy/listen.h"
+
+/* The loader's standard error is our pipe, so we hear what it found. */
+static int
+reload_one(const struct instance *in)
+{
+	struct buf *said = buf_new(MSG_SMALL);
+	const char *answer;
+	int fds[2], status;
+
+	if (pipe2(fds, O_CLOEXEC) == -1)
+		fatal(EXIT_FAILED, "pipe: %m");
+	if ((status = ask(in, fds[1], "reload", "", "", &answer)) != EXIT_DONE)
+		fatal(status, "%s", answer);
+	while (buf_read(said, fds[0]) > 0)
+		continue;
+	close(fds[0]);
+	fputs(buf_data(said), stderr);
+	if (!STARTS(buf_data(said), "bridle: " POLICY_RELOADED)) {
+		log_warn("the old policy stays");
+		status = EXIT_USAGE;
+	}
+	buf_free(said);
+	return status;
+}
+
+int
+service_reload(char **argv)
+{
+	const struct instance *in;
+	int status = EXIT_DONE;
+
+	for (in = ask_all(); in->chan != NULL; in++)
+		status |= reload_one(in);
+	return status;
+}
+
+/* Unless the policy has a Console, one starts here, on a free loopback port. */
+static json_t *
+console_settings(const struct instance *in)
+{
+	struct listener l = { ROLE_CONSOLE, .names = "", .certificate = "",
+		.key = "" };
+	const char *answer;
+	int status;
+
+	if ((status = ask(in, -1, "console", "", "", &answer)) == EXIT_DONE &&
+	    *answer == '\0') {
+		if (dest_parse(&l.dest, "127.0.0.1") == -1 ||
+		    listen_bind(&l) == -1)
+			fatal(EXIT_FAILED, "cannot listen on 127.0.0.1: %m");
+		listen_hand_over(&l, in->chan, false);
+		status = ask(in, -1, "console", "", "", &answer);
+	}
+	if (status != EXIT_DONE)
+		fatal(status, "%s", answer);
+	return jsonx_parse(answer, strlen(answer));
+}
+
+/* The pass is in the fragment, which a browser sends to nobody. */
+static void
+console_link(const json_t *settings)
+{
+	const char *address = jsonx_str(settings, "address"),
+		   *names = jsonx_str(settings, "names"),
+		   *port = strrchr(address, ':'), *s;
+	char *pass = pass_make(jsonx_str(settings, "secret"), operator_name(),
+	    time(NULL) + PASS_SECONDS);
+	bool tls = *jsonx_str(settings, "key") != '\0';
+	struct buf *link = buf_new(SIZE_MAX);
+
+	buf_adds(link, tls ? "https://" : "http://");
+	if (tls && *names != '\0')
+		buf_addf(
+		    link, "%.*s%s/#", (int)strcspn(names, " "), names, port);
+	else
+		buf_addf(link, "%s/#", address);
+	for (s = pass; *s != '\0'; s++)
+		buf_addf(link, strchr(TEXT_ALNUM "._-", *s) ? "%c" : "%%%02X",
+		    (unsigned char)*s);
+	printf(as_json ? "{\"url\":\"%s\"}\n" : "%s\n", buf_data(link));
+	buf_free(link);
+	free(pass);
+}
+
+int
+service_console(char **argv)
+{
+	const struct instance *in;
+	json_t *settings;
+
+	for (in = ask_all(); in->chan != NULL; in++) {
+		console_link(settings = console_settings(in));
+		json_decref(settings);
+	}
+	return EXIT_DONE;
+}

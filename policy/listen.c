@@ -1,0 +1,62 @@
+#include "common/includes.h"
+
+#include <sys/random.h>
+
+#include <netinet/tcp.h>
+
+#include "common/log.h"
+#include "common/text.h"
+#include "policy/listen.h"
+
+bool
+listen_is_loopback(const struct dest *d)
+{
+	return addr_is_v4(&d->addr) ?
+	    d->addr.bytes[12] == 127 :
+	    memcmp(&d->addr, &in6addr_loopback, sizeof(d->addr)) == 0;
+}
+
+int
+listen_bind(struct listener *l)
+{
+	union sockaddr_any su;
+	socklen_t len = addr_to_sockaddr(&l->dest.addr, l->dest.port, &su);
+	int on = 1;
+
+	if ((l->fd = socket(su.sa.sa_family,
+		 SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) == -1 ||
+	    setsockopt(l->fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) ==
+		-1 ||
+	    setsockopt(l->fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) ==
+		-1 ||
+	    bind(l->fd, &su.sa, len) == -1 || listen(l->fd, SOMAXCONN) == -1 ||
+	    getsockname(l->fd, &su.sa, &len) == -1)
+		return -1;
+	l->dest.port = ntohs(
+	    su.sa.sa_family == AF_INET ? su.in.sin_port : su.in6.sin6_port);
+	return 0;
+}
+
+/* The console's links are signed with the secret. */
+void
+listen_hand_over(const struct listener *l, struct chan *hub, bool needed)
+{
+	struct buf *settings = buf_new(SIZE_MAX);
+	char address[DEST_TEXT], secret[65], *line;
+	uint8_t random[32];
+	size_t i;
+
+	if (getrandom(random, sizeof(random), 0) != sizeof(random))
+		fatal(EXIT_FAILED, "getrandom: %m");
+	for (i = 0; i < sizeof(random); i++)
+		snprintf(secret + 2 * i, 3, "%02x", random[i]);
+	line = xasprintf("%s %s\n", l->role == ROLE_HTTP ? "Listen" : "Console",
+	    dest_text(&l->dest, address));
+	text_json(settings,
+	    "{'address':%s,'names':%s,'certificate':%s,'key':%s,'secret':%s}",
+	    address, l->names, l->certificate, l->key, secret);
+	chan_send(hub, M_SERVER, l->fd, "uuss", l->role, needed, line,
+	    buf_data(settings));
+	buf_free(settings);
+	free(line);
+}

@@ -1,0 +1,295 @@
+/* Connections to fronts, which speak one JSON-RPC message a line. */
+#include "common/includes.h"
+
+#include "unpriv/http/http.h"
+
+#define MESSAGE_MAX (64 * MIB)
+#define OPTIONS_ID  "options"
+
+static TAILQ_HEAD(, link) links = TAILQ_HEAD_INITIALIZER(links);
+
+struct link *
+link_find(const char *token, const char *key)
+{
+	struct link *l;
+
+	TAILQ_FOREACH(l, &links, entry)
+		if (*key != '\0' && STREQ(l->key, key) &&
+		    STREQ(l->token, token))
+			break;
+	return l;
+}
+
+size_t
+link_backlog(const char *token)
+{
+	const struct link *l;
+	size_t bytes = 0;
+
+	TAILQ_FOREACH(l, &links, entry)
+		if (STREQ(l->token, token))
+			bytes += buf_len(l->out);
+	return bytes;
+}
+
+/* A link is idle only while no request waits on it. */
+static void
+link_touch(struct link *l)
+{
+	const struct exchange *e;
+
+	TAILQ_FOREACH(e, &exchanges, entry)
+		if (e->link == l)
+			break;
+	if (*l->key != '\0')
+		lws_set_timeout(l->wsi,
+		    e ? NO_PENDING_TIMEOUT : PENDING_TIMEOUT_USER_OK,
+		    e ? 0 : l->idle);
+}
+
+/* Takes the reference. */
+void
+link_send(struct link *l, json_t *message)
+{
+	jsonx_dump(l->out, message);
+	buf_addc(l->out, '\n');
+	json_decref(message);
+	if (buf_write(l->out, l->fd) == 0 && buf_len(l->out) > 0)
+		lws_callback_on_writable(l->wsi);
+	link_touch(l);
+}
+
+struct link *
+link_open(const struct exchange *e, const char *key, int idle_max)
+{
+	int fd, idle = http_ask(e->token, &fd);
+	struct link *l;
+	struct lws *wsi;
+
+	if (fd == -1 || fcntl(fd, F_SETFL, O_NONBLOCK) == -1 ||
+	    (wsi = web_adopt(fd, "link")) == NULL)
+		return NULL;
+	l = xcalloc(1, sizeof(*l));
+	*l = (struct link){ .wsi = wsi,
+		.fd = fd,
+		.idle = MINIMUM(idle, idle_max),
+		.in = buf_new(MESSAGE_MAX),
+		.out = buf_new(SIZE_MAX) };
+	strlcpy(l->token, e->token, sizeof(l->token));
+	strlcpy(l->key, key, sizeof(l->key));
+	lws_set_opaque_user_data(wsi, l);
+	TAILQ_INSERT_TAIL(&links, l, entry);
+	link_send(l,
+	    json_pack("{ss ss ss s{so so}}", "jsonrpc", "2.0", "id", OPTIONS_ID,
+		"method", "bridle/options", "params", "dialect",
+		jsonx_text(e->dialect), "tools", jsonx_text(e->tools)));
+	return l;
+}
+
+void
+link_close(struct link *l)
+{
+	*l->key = '\0';
+	lws_set_timeout(l->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+/* Clients that share a front may choose the same ids, so it sees ours. */
+void
+link_request(struct link *l, struct exchange *e, json_t *message)
+{
+	static json_int_t numbers;
+	json_t *meta = jsonx_get(message, "params._meta");
+
+	e->link = l;
+	e->number = ++numbers;
+	e->call = STREQ(jsonx_str(message, "method"), "tools/call");
+	e->closes = e->stateless && e->call && STREQ(e->name, "close");
+	e->id = json_incref(jsonx_get(message, "id"));
+	json_object_set_new(message, "id", json_integer(e->number));
+	if ((e->progress = json_incref(jsonx_get(meta, "progressToken"))) !=
+	    NULL)
+		json_object_set_new(
+		    meta, "progressToken", json_integer(e->number));
+	link_send(l, json_incref(message));
+}
+
+void
+link_release(struct exchange *e)
+{
+	struct link *l = e->link;
+
+	e->link = NULL;
+	if (l != NULL)
+		link_touch(l);
+}
+
+static void
+link_stream(struct request *r, const char *text, bool finished)
+{
+	if (!r->started)
+		reply_head(
+		    r, 200, "text/event-stream", "X-Accel-Buffering: no\r\n");
+	if (*text != '\0')
+		buf_addf(r->out, "event: message\ndata: %s\n\n", text);
+	reply_add(r, "", finished);
+}
+
+/* The front does not answer what is cancelled. */
+void
+link_cancel(struct exchange *e)
+{
+	link_send(e->link,
+	    json_pack("{ss ss s{sI}}", "jsonrpc", "2.0", "method",
+		"notifications/cancelled", "params", "requestId", e->number));
+	link_release(e);
+	if (e->request != NULL)
+		link_stream(e->request, "", true);
+}
+
+/* Without a number, the call that is running, which is the oldest. */
+static struct exchange *
+link_exchange(const struct link *l, const json_t *number)
+{
+	struct exchange *e, *found = NULL;
+
+	TAILQ_FOREACH(e, &exchanges, entry) {
+		if (e->link != l)
+			continue;
+		if (number != NULL ?
+			e->number == json_integer_value(number) :
+			e->call && (found == NULL || e->number < found->number))
+			found = e;
+	}
+	return found;
+}
+
+static int
+link_status(const struct exchange *e, int code)
+{
+	if (e->stateless && code == -32601)
+		return 404;
+	return e->stateless && code <= -32020 && code >= -32022 ? 400 : 200;
+}
+
+/* A response is plain JSON, unless something has come before it. */
+static void
+link_respond(struct exchange *e, json_t *message, int status)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+	char header[2 * HEADER_SIZE] = "";
+	struct link *l = e->link;
+
+	json_object_set(message, "id", e->id);
+	jsonx_dump(b, message);
+	if (e->opens && jsonx_get(message, "result") != NULL)
+		snprintf(
+		    header, sizeof(header), "Mcp-Session-Id: %s\r\n", l->key);
+	if (e->request->started)
+		link_stream(e->request, buf_data(b), true);
+	else
+		reply_whole(e->request, status, "application/json", header,
+		    buf_data(b));
+	link_release(e);
+	/* Unless it is used again at once, it has nothing left to hold. */
+	if (e->closes && *l->key != '\0' && link_exchange(l, NULL) == NULL)
+		lws_set_timeout(l->wsi, PENDING_TIMEOUT_USER_OK, 1);
+	buf_free(b);
+}
+
+static void
+link_respond_all(const struct link *l, json_t *message, int status)
+{
+	struct exchange *e;
+
+	TAILQ_FOREACH(e, &exchanges, entry)
+		if (e->link == l)
+			link_respond(e, message, status);
+}
+
+static void
+link_deliver(struct link *l, json_t *message)
+{
+	json_t *progress = jsonx_get(message, "params.progressToken");
+	json_t *id = jsonx_get(message, "id");
+	struct exchange *e;
+	struct buf *b;
+
+	if (jsonx_get(message, "method") != NULL) {
+		if ((e = link_exchange(l, progress)) == NULL)
+			return;
+		if (progress != NULL)
+			json_object_set(jsonx_get(message, "params"),
+			    "progressToken", e->progress);
+		jsonx_dump(b = buf_new(SIZE_MAX), message);
+		link_stream(e->request, buf_data(b), false);
+		buf_free(b);
+	} else if (STREQ(jsonx_str(message, "id"), OPTIONS_ID) &&
+	    jsonx_get(message, "error") != NULL) {
+		link_respond_all(l, message, 400);
+		link_close(l);
+	} else if (json_is_integer(id) && (e = link_exchange(l, id)) != NULL) {
+		link_respond(e, message,
+		    link_status(e, jsonx_int(message, "error.code")));
+	}
+}
+
+static int
+link_read(struct link *l)
+{
+	size_t seen = buf_len(l->in), len;
+	ssize_t n = buf_read(l->in, l->fd);
+	const char *end;
+	json_t *message;
+
+	if (n <= 0)
+		return n == -1 && errno == EAGAIN ? 0 : -1;
+	for (; (end = memchr(buf_data(l->in) + seen, '\n',
+		    buf_len(l->in) - seen)) != NULL;
+	     seen = 0) {
+		len = (size_t)(end - buf_data(l->in)) + 1;
+		if ((message = jsonx_parse(buf_take(l->in, len), len)) == NULL)
+			return -1;
+		link_deliver(l, message);
+		json_decref(message);
+	}
+	if (buf_len(l->in) == 0)
+		buf_reset(l->in);
+	return 0;
+}
+
+static void
+link_ended(struct link *l)
+{
+	json_t *lost = json_pack("{ss sn s{si ss}}", "jsonrpc", "2.0", "id",
+	    "error", "code", -32603, "message",
+	    "The connection to the session ended. Its pages may be gone.");
+
+	*l->key = '\0';
+	link_respond_all(l, lost, 503);
+	json_decref(lost);
+	TAILQ_REMOVE(&links, l, entry);
+	buf_free(l->in);
+	buf_free(l->out);
+	free(l);
+}
+
+int
+on_link(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+    size_t len)
+{
+	struct link *l;
+
+	if (reason == LWS_CALLBACK_RAW_RX_FILE)
+		return link_read(lws_get_opaque_user_data(wsi));
+	if (reason == LWS_CALLBACK_RAW_WRITEABLE_FILE) {
+		l = lws_get_opaque_user_data(wsi);
+		if (buf_write(l->out, l->fd) == -1)
+			return -1;
+		if (buf_len(l->out) > 0)
+			lws_callback_on_writable(wsi);
+	}
+	if (reason == LWS_CALLBACK_RAW_CLOSE_FILE &&
+	    (l = lws_get_opaque_user_data(wsi)) != NULL)
+		link_ended(l);
+	return 0;
+}
