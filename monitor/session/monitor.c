@@ -19,6 +19,7 @@ struct session session;
 
 static TAILQ_HEAD(, caller) callers = TAILQ_HEAD_INITIALIZER(callers);
 static size_t ncallers;
+static bool draining; /* the service is stopping */
 static struct caller *serving;
 static int next_files[FILE_COUNT];
 
@@ -134,7 +135,9 @@ on_hub(void *arg, struct msg *m)
 		next_files[which] = msg_take_fd(m);
 	else if (m->type == M_CALLER && m->fd != -1 && ncallers < CALLERS_MAX)
 		caller_add(msg_take_fd(m));
-	else if (m->type == M_QUIT)
+	else if (m->type == M_DRAIN && action.running)
+		draining = true;
+	else if (m->type == M_QUIT || m->type == M_DRAIN)
 		session_end("%s", "");
 	return 0;
 }
@@ -158,6 +161,8 @@ serve_next(void)
 	if (serving->chan == NULL)
 		caller_free(serving);
 	serving = NULL;
+	if (draining)
+		session_end("%s", "");
 	return true;
 }
 

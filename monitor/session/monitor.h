@@ -162,6 +162,7 @@ int permit_check(void);
 /* pace.c */
 int pace_reserve(const char *key, int delay, int longest);
 void pace_rest(void);
+int pace_admit(void);
 int pace_take_turn(void);
 void pace_end(void);
 

@@ -82,3 +82,27 @@ pace_end(void)
 	if (action.begun && action.acted)
 		last.until = loop_now() + pace_delay(action.url, &last.dest);
 }
+
+/* RequestRate.  The pause keeps a flood's refusals from filling the log. */
+int
+pace_admit(void)
+{
+	const struct rule *r =
+	    policy_find(session.policy, KW_REQUEST_RATE, NULL, NULL, NULL);
+	uint32_t admitted = false;
+	struct msg *m;
+
+	if (r == NULL || action.call.tool == TOOL_CLOSE)
+		return 0;
+	chan_send(session.hub, M_ADMIT, -1, "u", r->number);
+	if ((m = chan_await(session.hub, M_ADMIT, -1)) != NULL)
+		msg_unpack(m, "u", &admitted);
+	msg_free(m);
+	if (admitted)
+		return 0;
+	action.deadline = NEVER;
+	action_pause(100);
+	return action_fail("rate_limit",
+	    "RequestRate allows %d calls a minute. Wait, and call again.",
+	    r->number);
+}

@@ -157,7 +157,7 @@ serve_attempt(void)
 	struct verdict v;
 
 	buf_reset(session.members);
-	if (permit_check() == -1)
+	if (pace_admit() == -1 || permit_check() == -1)
 		return NULL;
 	if (input_check(c, &v) == -1) {
 		action_refuse(&v);
