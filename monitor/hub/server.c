@@ -24,6 +24,8 @@ on_server(void *arg, struct msg *m)
 	}
 	if (chan_backlog(s->chan) > 0)
 		return -1;
+	if (m->type == M_READY)
+		return 0;
 	if (s->role == ROLE_HTTP)
 		return account_token(s->chan, m);
 	return m->type == M_ORDER ? order_serve(s->chan, m, true) : -1;

@@ -253,6 +253,8 @@ web_run(const struct server *s)
 	struct msg *m;
 
 	json_object_seed(0);
+	/* With no TZ, each mktime(3) would look for the zone file. */
+	setenv("TZ", "UTC0", 1);
 	tzset();
 	web.server = s;
 	web.hub = chan_new(FD_PARENT, MSG_RULES, CHAN_FDS);
