@@ -1,8 +1,10 @@
 """The audit log: its format, its chain, and "no record, no action"."""
 
+import base64
 import datetime
 import json
 import os
+import re
 
 import pytest
 
@@ -39,16 +41,58 @@ def test_the_format(home, log):
     assert len(log.read_text().splitlines()) == len(home.audit()) + 2
 
 
-@pytest.mark.parametrize("tamper", [
-    lambda x: [line.replace("blocked", "success") for line in x],
-    lambda x: x[:2] + x[3:], lambda x: x[:1] + x[2:], lambda x: x[:-1],
-    lambda x: [x[0], x[2], x[1], *x[3:]]],
-    ids=["edited", "removed", "beheaded", "cut", "reordered"])
-def test_verify_finds(home, log, tamper):
+def test_verify_finds(home, log):
     home.run("bridlectl", "audit", "verify")
-    log.write_text("".join(tamper(log.read_text().splitlines(True))))
-    assert log.name in home.run("bridlectl", "audit", "verify",
-                                status=1).stderr
+    x = log.read_text().splitlines(True)
+    for tampered in ([line.replace("blocked", "success") for line in x],
+                     x[:2] + x[3:], x[:1] + x[2:], x[:-1],
+                     [x[0], x[2], x[1], *x[3:]]):
+        log.write_text("".join(tampered))
+        assert log.name in home.run("bridlectl", "audit", "verify",
+                                    status=1).stderr
+
+
+def test_pictures_are_verified_and_shown(home, site):
+    b = home.mcp(conf="AuditScreenshots yes")
+    b.navigate(url=site.page(
+        "<button onclick=this.remove()>&lt;script&gt;Wave</button>"))
+    b.click(target="Wave")
+    pictures = home.audit(tool="click")[-1]["screenshots"]
+    before, after = [home.data / pictures[w] for w in ("before", "after")]
+    assert before.stat().st_mode & 0o777 == 0o600
+    home.run("bridlectl", "audit", "verify")
+    page = home.run("bridlectl", "audit", "show", "--html").stdout
+    assert "<script" not in page and "&#60;script&#62;Wave" in page
+    assert [base64.b64decode(p) for p in re.findall('base64,(.*?)"', page)] == [
+        before.read_bytes(), after.read_bytes()]
+    for tamper, said in ((lambda: after.write_bytes(before.read_bytes()),
+                          "was edited"), (after.unlink, "was removed")):
+        tamper()
+        assert f"{after.name} {said}" in home.run(
+            "bridlectl", "audit", "verify", status=1).stderr
+        assert said in home.run("bridlectl", "audit", "show", "--html").stdout
+
+
+@pytest.mark.parametrize("keep, left", [("30d", 1), ("1M", 1), ("9000d 5M", 2)])
+def test_pruning_is_recorded_and_the_rest_verifies(home, keep, left):
+    b, audit = home.mcp(), home.data / "audit"
+    yesterday = datetime.datetime.utcnow().date() - datetime.timedelta(1)
+    for day in ("2020-01-01", yesterday):
+        b.refused("navigate", url="file:///")
+        home.audit_files()[-1].rename(audit / f"tool-invocations-{day}.json")
+    pictures = audit / "screenshots/2020-01-01"
+    pictures.mkdir(parents=True)
+    (pictures / "a.jpg").write_bytes(bytes(2 << 20))
+    foreign = audit / "tool-invocations-2019-01-01.json"
+    foreign.write_text("[]\n")
+    home.mcp(conf=f"AuditKeep {keep}").refused("navigate", url="file:///")
+    foreign.unlink()
+    assert len(home.audit_files()) == left + 1
+    assert pictures.exists() == (left == 2)
+    assert len(home.audit(tool="prune")) == 2 - left
+    home.run("bridlectl", "audit", "verify")
+    home.audit_files()[0].unlink()
+    assert "pruned" in home.run("bridlectl", "audit", "verify", status=1).stderr
 
 
 def test_a_cut_tail_is_found_by_a_hash_kept_elsewhere(home, log):

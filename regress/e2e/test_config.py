@@ -1,11 +1,12 @@
 """bridled.conf, through the real parser."""
 
 import getpass
+import re
 import subprocess
 
 import pytest
 
-from harness import BUILD
+from harness import BUILD, SOURCE
 from servers import until
 
 PLAIN = "Allow localhost:3000\nWrites deny\nRedPhrase \"launch rocket\"\n"
@@ -40,6 +41,10 @@ def test_the_effective_configuration_reads_back(home):
     ("Allow fe80::/64", "cannot be opened"), ("Deny a.*.test", "HOST"),
     ("RedPhrase (", "parenthesis"), ("IdleTimeout soon", "a time"),
     ("Nameserver a.test", "an address"), ("Include absent", "No such file"),
+    ("Listen localhost:80", "an address and a port"), ("Console ::1", "port"),
+    ("MemoryMax 512", "a size"), ("AuditKeep 2G 9d", "days, a size"),
+    ("AuditKeep 90", "days"), ("ServerName a.test:1", "host names"),
+    ("IdleTimeout 1h 30m", "a time"),
     ("Include bridled.conf", "itself"), ('Deny "a.test', "quote")])
 def test_a_fault_names_its_file_line_and_remedy(home, line, said):
     conf = home.conf(f"# first\n{line}\n")
@@ -47,6 +52,14 @@ def test_a_fault_names_its_file_line_and_remedy(home, line, said):
                     ("bridle", "snapshot")):
         error = home.run(*command, "-f", conf, status=2, input="").stderr
         assert "bridled.conf:2: " in error and said in error
+
+
+def test_every_keyword_is_described():
+    keywords = re.findall(r'= {\s+"(\w+)"',
+                          (SOURCE / "policy/keyword.c").read_text())
+    page = (SOURCE / "docs/configuration.md").read_text()
+    assert len(keywords) > 30
+    assert [k for k in keywords[:-1] if f"\n| `{k} " not in page] == []
 
 
 def test_include_and_match(home, site):
@@ -66,7 +79,6 @@ def test_include_and_match(home, site):
 
 
 def test_the_personal_file_is_read(home, site):
-    (home.path / ".config/bridle").mkdir(parents=True)
     home.conf("Deny a.test", ".config/bridle/bridled.conf")
     home.mcp().refused("navigate", url=site.page(""))
 

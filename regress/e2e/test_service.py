@@ -131,6 +131,31 @@ def test_socket_activation(service):
         assert service.process.wait(5) == 0 and service.socket.exists()
 
 
+def test_saved_sessions_are_bound_to_principal_and_name(service, site):
+    service.start(LISTEN)
+    one, two = [Http(service.token(name)) for name in ("one", "two")]
+    one.call("navigate", url=site.page("<script>document.cookie = 'k=canary'"
+                                       "</script>"))
+    assert one.call("save_session", name="a")["success"]
+    assert not two.call("load_session", name="a")["success"]
+    shelf = service.data / "sessions"
+    sealed = (shelf / "token:one/a.sealed").read_bytes()
+    assert sealed.startswith(b"bridle-session 1\n") and b"canary" not in sealed
+    assert "canary" in service.ctl("session", "export", "token:one", "a").stdout
+    for principal, name in ("token:one", "b"), ("token:two", "a"):
+        (shelf / principal / f"{name}.sealed").write_bytes(sealed)
+        assert "another's" in service.ctl("session", "export", principal, name,
+                                          status=3).stderr
+    service.ctl("session", "export", "..", "a", status=3)
+    record, = service.audit(tool="export_session")
+    assert record["principal"] == "token:one" and record["verifiedBy"]
+
+    for n in range(254):
+        (shelf / f"token:one/{n}.sealed").touch()
+    assert one.call("save_session", name="more")["error"] == "quota"
+    assert one.call("save_session", name="a")["success"]
+
+
 def test_records_go_to_syslog(service):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as syslog:
         syslog.bind(str(service.public / "log"))
