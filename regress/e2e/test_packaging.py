@@ -89,6 +89,8 @@ def test_the_default_policy_tells_the_truth(home):
     assert effective(text) == effective("")
     defaults = re.findall(r"^#([A-Z].*)", text, re.M)
     assert defaults and set(defaults) <= set(effective("").splitlines())
+    examples = re.sub(r"^#\t(?!TrustCA)", "", text, flags=re.M)
+    assert "Robots ignore" in effective(examples)
 
 
 def test_a_staged_install_does_the_job(home, tmp_path):

@@ -36,17 +36,15 @@ for stage; do
 		;;
 	service)
 		# The stage runs as a unit of the tree's systemd, and powers off.
-		container --private-network --console=passive --boot -- \
+		container --private-network --console=read-only --boot -- \
 		    'systemd.run="/check/stage.sh boot"' \
 		    systemd.run_success_action=poweroff \
 		    systemd.run_failure_action=poweroff \
-		    systemd.wants=multi-user.target
+		    systemd.wants=multi-user.target >"$tree/root/console.log"
 		cat "$tree/root/service.log"
 		;;
 	esac
-	# nspawn covers parts of /proc, which a host does not.
-	[ "$stage" = service ] ||
-	    container --pipe unshare --mount-proc /check/stage.sh "$stage"
+	[ "$stage" = service ] || container --pipe /check/stage.sh "$stage"
 	[ -e "$tree/root/passed" ]
 done
 echo "passed: $*"

@@ -94,6 +94,8 @@ main_job() {
 unit() {
 	systemd-analyze verify --man=no bridled.service bridled.socket
 	systemd-analyze security bridled.service | tail -n 1
+	# On a host this would stop bubblewrap; under nspawn it goes unnoticed.
+	exits 1 grep ' /proc/' "/proc/$(systemctl show -P MainPID bridled)/mounts"
 	# A fault in the policy fails a reload, and then a start.
 	echo 'Alow localhost' >>/etc/bridle/bridled.conf
 	exits 1 systemctl reload bridled
@@ -131,9 +133,8 @@ boot() {
 	cd /
 	dpkg -i /root/deb/bridle_*.deb
 	bridlectl status
-	bridlectl selftest | grep 'This is a container'
-	unshare --mount-proc bridlectl selftest
-	unshare --mount-proc runuser -u agent -- bridlectl selftest
+	bridlectl selftest
+	runuser -u agent -- bridlectl selftest
 	main_job
 	unit
 	http
