@@ -38,7 +38,7 @@ docs/man/bridled.conf.5: docs/man/bridled.conf.5.in
 
 sysusers_DATA = contrib/sysusers/bridle.conf
 bashcompletion_DATA = contrib/completion/bridle contrib/completion/bridlectl
-pkgdata_DATA = policy/bridled.conf
+pkgdata_DATA = contrib/haproxy.cfg policy/bridled.conf
 doc_DATA = README.md
 EXTRA_DIST += policy/bridled.conf debian/bridle.lintian-overrides \
 	debian/bridle.postinst debian/bridle.postrm debian/changelog \
