@@ -189,6 +189,8 @@ main(int argc, char **argv)
 	for (i = 1; i < argc; i++) {
 		if (STREQ(argv[i], "--json"))
 			options.json = true;
+		else if (text_has_word("-h --help", argv[i]))
+			return puts(USAGE) == EOF;
 		else if (!text_has_word("-f --user --origin", argv[i]))
 			argv[kept++] = argv[i];
 		else if (++i < argc)
