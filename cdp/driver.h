@@ -22,6 +22,10 @@
 /* How long a target has to appear and become usable. */
 #define PATIENCE_MS 5000
 
+/* A page of a result.  It leaves room for the rest of a reply's 20,000
+ * characters. */
+#define PAGE_UNITS 15000
+
 /* A DevTools session: a tab, or a frame of one in another process. */
 struct session {
 	TAILQ_ENTRY(session) entry;
@@ -154,6 +158,7 @@ int aim_put(struct buf *b, const struct aim *a);
 /* pager.c */
 json_t *pager_redact(json_t *value);
 int pager_start(json_t *whole, const char *member, const char *origin);
+void pager_defer(json_t *(*complete)(void));
 int pager_continue(const char *cursor);
 
 /* snapshot.c */

@@ -5,14 +5,17 @@
 #include "cdp/driver.h"
 #include "guards/redact.h"
 
-/* Leaves room for the rest of a reply, within its 20,000 characters. */
-#define PAGE_UNITS 15000
-
 static struct document {
 	unsigned int id;
 	json_t *whole;      /* a string or an array */
 	const char *member; /* where it goes; NULL for the fenced block */
 	char origin[sizeof(driver.origin)];
+	/* Where only the start is kept: what makes the whole, and of which
+	 * page. */
+	json_t *(*complete)(void);
+	char tab[ID_SIZE];
+	unsigned int loads;
+	size_t first, second; /* where the second page was to start, and does */
 } documents[4];
 static unsigned int last_id;
 
@@ -130,17 +133,70 @@ pager_start(json_t *whole, const char *member, const char *origin)
 	return rv;
 }
 
+/* Says that what was just started is no more than the start of a text. */
+void
+pager_defer(json_t *(*complete)(void))
+{
+	struct document *d = &documents[last_id % nitems(documents)];
+
+	if (jsonx_get(driver.members, "cursor") == NULL)
+		return;
+	json_object_set_new(
+	    driver.members, "cursor", json_sprintf("%u-next", d->id));
+	d->complete = complete;
+	d->loads = driver.tab->documents;
+	d->first = pager_fit(json_string_value(d->whole), false);
+	strlcpy(d->tab, driver.tab->id, sizeof(d->tab));
+}
+
+/*
+ * The page may have changed since the first part was shown.  The rest follows
+ * that part's last lines if they are still there; else it starts over.
+ */
+static int
+pager_complete(struct document *d)
+{
+	const char *shown = json_string_value(d->whole), *text, *found;
+	size_t tail = MINIMUM(d->first, 400);
+	json_t *whole;
+
+	if (driver.tab == NULL || !STREQ(driver.tab->id, d->tab) ||
+	    driver.tab->documents != d->loads)
+		return fail("invalid_cursor",
+		    "That cursor is of a page that is no longer shown. Call "
+		    "again without one.");
+	if ((whole = d->complete()) == NULL)
+		return -1;
+	text = json_string_value(pager_redact(whole));
+	if (strncmp(text, shown, d->first) == 0)
+		d->second = d->first;
+	else if ((found = memmem(text, strlen(text), shown + d->first - tail,
+		      tail)) != NULL)
+		d->second = (size_t)(found - text) + tail;
+	else
+		jsonx_set(driver.members, "note",
+		    "The page has changed, so this starts from the top again.");
+	json_decref(d->whole);
+	d->whole = json_incref(whole);
+	d->complete = NULL;
+	return 0;
+}
+
 int
 pager_continue(const char *cursor)
 {
 	char *rest;
 	unsigned long id = strtoul(cursor, &rest, 10);
-	const struct document *d = &documents[id % nitems(documents)];
+	struct document *d = &documents[id % nitems(documents)];
 
-	if (id == 0 || d->id != id || *rest != '-' ||
-	    !text_only(rest + 1, TEXT_DIGITS, 12))
+	if (id == 0 || d->id != id ||
+	    (!STREQ(rest, "-next") &&
+		(*rest != '-' || !text_only(rest + 1, TEXT_DIGITS, 12))))
 		return fail("invalid_cursor",
 		    "That cursor has expired, or is none of ours. Call again "
 		    "without one.");
-	return pager_page(d, strtoul(rest + 1, NULL, 10));
+	if (d->complete != NULL && pager_complete(d) == -1)
+		return -1;
+	return pager_page(
+	    d, STREQ(rest, "-next") ? d->second : strtoul(rest + 1, NULL, 10));
 }

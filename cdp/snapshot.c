@@ -3,20 +3,25 @@
 
 #include "cdp/driver.h"
 
+/* A long page is outlined only this far, some pages' worth, until more is asked
+ * for. */
+#define BUDGET 30000
+
 struct view {
 	const char *find;
 	bool interactive;
-	int depth;
+	int depth, budget;
+	bool partial;
 	struct buf *out;
 };
 
-static int snapshot_frame(const struct view *v, struct frame *f,
-    const char *ref, int depth, int nesting);
+static int snapshot_frame(
+    struct view *v, struct frame *f, const char *ref, int depth, int nesting);
 
 /* Ends the <iframe>'s line with its origin, and goes on inside. */
 static void
-snapshot_child(const struct view *v, struct frame *f, json_t *place, int depth,
-    int nesting)
+snapshot_child(
+    struct view *v, struct frame *f, json_t *place, int depth, int nesting)
 {
 	struct frame *child = frame_child(f, jsonx_str(place, "ref"));
 	size_t mark;
@@ -35,8 +40,8 @@ snapshot_child(const struct view *v, struct frame *f, json_t *place, int depth,
 }
 
 static int
-snapshot_frame(const struct view *v, struct frame *f, const char *ref,
-    int depth, int nesting)
+snapshot_frame(
+    struct view *v, struct frame *f, const char *ref, int depth, int nesting)
 {
 	json_t *answer, *line, *place;
 	size_t i, next = 0;
@@ -45,9 +50,11 @@ snapshot_frame(const struct view *v, struct frame *f, const char *ref,
 		return 0;
 	probe_frame(f);
 	answer = frame_call(f, "snapshot",
-	    json_pack("{ss* so sb si}", "ref", ref, "find", jsonx_text(v->find),
-		"interactive", v->interactive, "depth",
+	    json_pack("{si ss* so sb si}", "budget",
+		nesting == 1 ? v->budget : 0, "ref", ref, "find",
+		jsonx_text(v->find), "interactive", v->interactive, "depth",
 		v->depth > 0 ? v->depth - depth : 0));
+	v->partial |= jsonx_true(answer, "partial");
 	json_array_foreach(jsonx_get(answer, "lines"), i, line) {
 		buf_addf(v->out, "%*s%s", 2 * depth, "",
 		    json_is_string(line) ? json_string_value(line) : "");
@@ -62,22 +69,52 @@ snapshot_frame(const struct view *v, struct frame *f, const char *ref,
 	return answer == NULL ? -1 : 0;
 }
 
+static json_t *
+snapshot_text(struct view *v, struct frame *f, const char *ref)
+{
+	json_t *text = NULL;
+
+	v->out = buf_new(SIZE_MAX);
+	v->partial = false;
+	if (f != NULL && snapshot_frame(v, f, ref, 0, 1) == 0)
+		text = keep(jsonx_text(buf_data(v->out)));
+	buf_free(v->out);
+	return text;
+}
+
+static json_t *
+snapshot_whole(void)
+{
+	return snapshot_text(
+	    &(struct view){ .find = "" }, frame_refresh(driver.tab), NULL);
+}
+
 static int
 snapshot_take(struct view *v, struct frame *f, const char *ref)
 {
-	int rv = -1;
+	json_t *text;
 
-	v->out = buf_new(SIZE_MAX);
-	if (f != NULL && snapshot_frame(v, f, ref, 0, 1) == 0) {
-		if (buf_len(v->out) == 0)
-			jsonx_set(driver.members, "note",
-			    *v->find ? "No line matches." :
-				       "There is nothing to show.");
-		rv = pager_start(
-		    keep(jsonx_text(buf_data(v->out))), NULL, f->origin);
+	if (ref == NULL && *v->find == '\0' && !v->interactive && v->depth == 0)
+		v->budget = BUDGET;
+	if ((text = snapshot_text(v, f, ref)) == NULL)
+		return -1;
+	/* Where the walk stopped, lines may be cut, so that must lie past the
+	 * first page. */
+	if (v->partial &&
+	    text_length(json_string_value(text)) < PAGE_UNITS + 5000) {
+		v->budget = 0;
+		if ((text = snapshot_text(v, f, ref)) == NULL)
+			return -1;
 	}
-	buf_free(v->out);
-	return rv;
+	if (json_string_length(text) == 0)
+		jsonx_set(driver.members, "note",
+		    *v->find ? "No line matches." :
+			       "There is nothing to show.");
+	if (pager_start(text, NULL, f->origin) == -1)
+		return -1;
+	if (v->partial)
+		pager_defer(snapshot_whole);
+	return 0;
 }
 
 int

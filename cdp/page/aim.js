@@ -24,6 +24,29 @@ function notYet(code, el, what, more = {}) {
 	return new Failure(code, `${describe(el, shown.get(el)?.name)} ${what}`, { retry: true, ...more });
 }
 
+/** @type {WeakMap<Element, {box: string, when: number}>} */
+const places = new WeakMap();
+
+/** @param {Element} el */
+function notePlace(el) {
+	const { x, y, width, height } = boxOf(el), box = `${x} ${y} ${width} ${height}`, last = places.get(el);
+	const place = last?.box === box ? last : { box, when: performance.now() };
+	places.set(el, place);
+	return place;
+}
+
+/**
+ * What is where it was some frames ago, with nothing animated, need not be watched for another.
+ * @param {Element} el
+ */
+async function isStill(el) {
+	const place = notePlace(el);
+	if (performance.now() - place.when > 50 && document.getAnimations().length === 0)
+		return true;
+	await nextFrame();
+	return notePlace(el) === place;
+}
+
 const DISMISSAL = /^(close|dismiss|no,? thanks?|not now|maybe later|skip|got it|ok(ay)?|(reject|decline)( all)?( cookies)?|(accept |use )?(only )?(necessary|essential)( cookies)?( only)?|[×✕✖x])$|^(close|dismiss) /i;
 
 /**
@@ -103,9 +126,7 @@ async function reach(el, scroll) {
 		const block = /** @type {ScrollLogicalPosition} */ (look() === undefined ? scroll : "nearest");
 		Element.prototype.scrollIntoView.call(surface, { block, inline: block, behavior: "instant" });
 	}
-	const before = JSON.stringify(boxOf(surface));
-	await nextFrame();
-	if (JSON.stringify(boxOf(surface)) !== before)
+	if (!await isStill(surface))
 		throw notYet("target_moving", el, "keeps moving.");
 	const point = look(), [middle] = pointsOf(surface);
 	if (point === undefined)

@@ -16,6 +16,9 @@ const GAP = { text: "", hidden: false };
 const TEXT_LINE = 2000;
 const NESTING = 400;
 
+/* The characters that the walk may still gather before it stops. */
+let outlineBudget = Infinity;
+
 /* These only hold text, so they get no ref. */
 const PLAIN_ROLES = setOf(`blockquote caption cell code columnheader definition
 	gridcell listitem paragraph row rowgroup rowheader separator term`);
@@ -99,6 +102,8 @@ function outlineChildren(el, style, sight, out, depth) {
 	if (LEAF_TAGS.has(tagOf(el)) || style.contentVisibility === "hidden")
 		return;
 	for (const node of childrenOf(el)) {
+		if ((outlineBudget -= node instanceof Text ? node.data.trim().length : 8) < 0)
+			return;
 		if (node instanceof Element && (!folded || tagOf(node) === "summary"))
 			outline(node, sight, out, depth + 1);
 		else if (node instanceof Text && !folded && style.visibility === "visible")
@@ -202,6 +207,8 @@ function render(item, view, depth, lines, found) {
 		(CONTROL_ROLES.has(role) || isClickable(el) || /iframe|dialog/.test(role)));
 	if (depth >= view.depth)
 		return;
+	if (el !== undefined && CONTROL_ROLES.has(role) && lines.length < 500)
+		notePlace(el);
 	if (listed && el !== undefined)
 		lines.push(`${indent}- ${describe(el, item.text)}${statesOf(el, role)}${
 			CONTROL_ROLES.has(role) || !isClickable(el) ? "" : " [clickable]"}${mark}`);
@@ -233,8 +240,9 @@ function matcher(find) {
 	}
 }
 
-/** @param {{ref?: string, find?: string, interactive?: boolean, depth?: number}} options */
-function snapshot({ ref, find, interactive, depth }) {
+/** @param {{ref?: string, find?: string, interactive?: boolean, depth?: number, budget?: number}} options */
+function snapshot({ ref, find, interactive, depth, budget }) {
+	outlineBudget = budget || Infinity;
 	const top = scopeOf(ref);
 	/** @type {View} */
 	const view = { interactive, depth: depth || Infinity, matches: find ? matcher(find) : null, frames: [] };
@@ -246,5 +254,5 @@ function snapshot({ ref, find, interactive, depth }) {
 		outline(top, sightAt(parentOf(top)), items, 0);
 	for (const item of joinText(items))
 		render(item, view, 0, lines, false);
-	return { lines, frames: view.frames };
+	return { lines, frames: view.frames, partial: outlineBudget < 0 };
 }

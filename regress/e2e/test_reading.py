@@ -241,3 +241,18 @@ def test_emulate(b, site):
     b.emulate(device="desktop", width=800, height=600)
     assert size_of(b.screenshot()) == (800, 600)
     b.fails("invalid_arguments", "emulate", timezone="Mars/Olympus")
+
+
+def test_a_long_page_that_changes_between_its_pages(b, show):
+    rows = [f"Row {n} of a long list" for n in range(4000)]
+    first = show("<button onclick='this.before(`New`)'>More</button>"
+                 + "".join(f"<p>{row}" for row in rows))
+    b.click(target="More")
+    text, reply = first.text, first
+    while "cursor" in reply:
+        reply = b.snapshot(cursor=reply["cursor"])
+        text += "\n" + reply.text
+    assert re.findall(r"Row \d+ of a long list", text) == rows
+    cursor = b.snapshot()["cursor"]
+    show("Another")
+    b.fails("invalid_cursor", "snapshot", cursor=cursor)
