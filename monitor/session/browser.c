@@ -89,6 +89,9 @@ browser_message(const char *text, size_t len)
 			secret_challenge(scan_get(all, "params"));
 			return;
 		}
+		if (scan_is(method, "Target.attachedToTarget") &&
+		    robots_claims(scan_get(all, "params")))
+			return;
 		SCAN(all, "sessionId", from);
 		target_event(method, scan_get(all, "params"), from);
 	}

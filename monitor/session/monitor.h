@@ -186,6 +186,7 @@ int login_check(const struct element *e, bool activates);
 /* robots.c */
 bool robots_hold(
     const char *request, const struct target *tab, const char *url);
+bool robots_claims(struct span params);
 int robots_dispatch(struct msg *m);
 
 /* state.c */

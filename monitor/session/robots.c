@@ -23,6 +23,7 @@ struct load {
 
 static TAILQ_HEAD(, load) loads = TAILQ_HEAD_INITIALIZER(loads);
 static size_t nloads;
+static char context[ID_SIZE]; /* the helpers' own, without cookies */
 
 static void
 robots_ask(void)
@@ -184,6 +185,35 @@ on_created(struct span result)
 }
 
 static void
+robots_open(void)
+{
+	browser_send("", "Target.createTarget",
+	    "'url':'about:blank','browserContextId':%s", context);
+	browser_then(on_created);
+}
+
+static void
+on_context(struct span result)
+{
+	if (SCAN(result, "browserContextId", context) == 0)
+		robots_open();
+}
+
+/* Whether a target that has been attached is a helper, and so no tab. */
+bool
+robots_claims(struct span params)
+{
+	char id[ID_SIZE];
+
+	if (*context == '\0' ||
+	    !scan_is(scan_get(params, "targetInfo.browserContextId"), context))
+		return false;
+	if (SCAN(params, "sessionId", id) == 0)
+		browser_send(id, "Runtime.runIfWaitingForDebugger", "");
+	return true;
+}
+
+static void
 on_turn(void *arg, int revents)
 {
 	struct load *l = arg;
@@ -230,9 +260,12 @@ robots_dispatch(struct msg *m)
 	} else if (word == ROBOTS_UNKNOWN && !l->fetched) {
 		loop_deadline(l->timer = loop_watch(-1, 0, on_timeout, l),
 		    loop_now() + FETCH_MS);
-		browser_send("", "Target.createTarget",
-		    "'url':'about:blank','hidden':true,'background':true");
-		browser_then(on_created);
+		if (*context == '\0') {
+			browser_send("", "Target.createBrowserContext", "");
+			browser_then(on_context);
+		} else {
+			robots_open();
+		}
 	} else {
 		verdict_set(&v, ZONE_BLACK, "robots:disallow",
 		    "The site's robots.txt forbids this page: \"%.160s\".",

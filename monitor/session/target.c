@@ -143,8 +143,8 @@ on_attached(struct target *parent, struct span params)
 		free(t);
 		return;
 	}
-	if (!scan_is(scan_get(params, "targetInfo.type"),
-		parent == NULL ? "page" : "iframe")) {
+	if (parent != NULL &&
+	    !scan_is(scan_get(params, "targetInfo.type"), "iframe")) {
 		browser_send(t->session, "Runtime.runIfWaitingForDebugger", "");
 		free(t);
 		return;

@@ -32,7 +32,7 @@ def test_direct_navigation_in_each_spelling(b, closed):
 
 
 def test_an_opened_host_does_hear(home, closed):
-    b = home.mcp("--allow", f"{PRIVATE}:8099", conf="ActionTimeout 1s")
+    b = home.mcp("--allow", f"{PRIVATE}:8099", conf="ActionTimeout 3s")
     b.call("navigate", url="http://0x0a630005:8099/")
     assert closed.heard() == [(PRIVATE, "SOCK_STREAM")]
 

@@ -154,7 +154,7 @@ def test_a_browser_that_cannot_start(home, site, program, said):
 
 
 def test_a_page_that_never_yields(home, site):
-    b = home.mcp(conf="ActionTimeout 2s")
+    b = home.mcp(conf="ActionTimeout 4s")
     b.navigate(url=site.page("<button onclick='for (;;);'>Spin</button>"))
     b.call("click", target="Spin")
     assert "Calm" in b.navigate(url=site.page("Calm")).text

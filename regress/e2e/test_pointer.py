@@ -1,5 +1,6 @@
 """Clicks, hovers and drags do what they say, or nothing."""
 
+import threading
 import time
 
 import pytest
@@ -76,17 +77,20 @@ def test_a_target_is_waited_for_and_reached(b, show, site, html):
     (f"<p hidden>{GO}</p>", "target_not_visible", "not visible"),
     ("<p>Nothing</p>", "target_not_found", "snapshot")],
     ids="overlay modal disabled hidden absent".split())
-def test_a_target_that_cannot_be_used(home, site, html, code, said):
-    b = home.mcp(conf="ActionTimeout 2s")
-    b.navigate(url=site.page(html))
+def test_a_target_that_cannot_be_used(b, show, site, html, code, said):
+    show(html)
     assert said in b.fails(code, "click", target="#go")["message"]
     assert site.marks() == []
 
 
 def test_a_caption_that_changed_after_the_snapshot(b, show, site):
-    ref = show("<button id=go onclick=hit(1)>Save draft</button>" + later(
-        300, "go.textContent = 'Delete everything'; hit('now')")).ref(
+    shown = threading.Event()
+    site.routes["/cue"] = lambda _: shown.wait(60) and {}
+    ref = show("""<button id=go onclick=hit(1)>Save draft</button><script>
+        new EventSource('/cue').onerror = e => { e.target.close();
+        go.textContent = 'Delete everything'; hit('now') }</script>""").ref(
         'button "Save draft"')
+    shown.set()
     until(site.marks)
     reply = b.fails("target_changed", "click", target=ref, force=True)
     assert "Delete everything" in reply["message"] and site.marks() == ["now"]

@@ -36,6 +36,8 @@ def test_robots_holds_on_every_top_level_load(b, show, site):
     fetch, = site.got("/robots.txt")
     assert "Bridle/" in fetch.headers["User-Agent"]
     assert len(b.tab_list()["tabs"]) <= 2
+    events = b.navigate(url=site.page("", host="b.test"))["events"]
+    assert [e["type"] for e in events] == ["navigation"]
 
 
 def test_the_answer_to_a_form_is_exempt(b, show, site):

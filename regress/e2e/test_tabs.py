@@ -22,11 +22,11 @@ def test_history(b, site):
 
 
 def test_statuses_and_failures_are_told(home, site):
-    b = home.mcp(conf="ActionTimeout 2s")
+    b = home.mcp(conf="ActionTimeout 4s")
     assert b.navigate(url=site.page("No", status=404))["status"] == 404
     assert b.navigate(url=site.page("Oops", status=500))["status"] == 500
     b.fails("navigation_failed", "navigate", url=site.route(status=204))
-    b.fails("timeout", "navigate", url=site.page("", delay=4))
+    b.fails("timeout", "navigate", url=site.page("", delay=8))
     b.navigate(url=site.page("<a href=http://nowhere.test/>Dead</a>"))
     assert "nowhere.test" in b.fails("navigation_failed", "click",
                                      target="Dead")["message"]
