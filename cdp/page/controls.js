@@ -1,9 +1,9 @@
 /* Controls under names that outlast a ref, for tests and journeys. */
 
 const MAYBE_CONTROL = "a, area, button, input, select, textarea, summary, [role], [contenteditable]";
-const CONTROLS_MAX = 200;
+const CONTROLS_MAX = 150, LINKS_MAX = 50;
 
-/** @typedef {{el: Element, raw: string}} Peer */
+/** @typedef {{el: Element, raw: string, names?: string[]}} Peer */
 
 /**
  * Every control, with a cheap guess at its name: names are slow to compute.
@@ -13,7 +13,7 @@ const CONTROLS_MAX = 200;
 function peersOf(elements) {
 	return elements.map((el) => ({
 		el,
-		raw: is(el, "input, select, textarea, [aria-label], [aria-labelledby]") ? "" :
+		raw: is(el, "input, select, textarea, [aria-label], [aria-labelledby], :has([alt], [aria-label], title)") ? "" :
 			String(Reflect.get(Node.prototype, "textContent", el)).slice(0, 500).trim().toLowerCase(),
 	}));
 }
@@ -79,13 +79,14 @@ function selectorOf(el) {
  * @param {Peer[]} peers
  */
 function lastingTarget(el, peers) {
-	const name = labelOf(el), wanted = folded(name), start = wanted.match(/[\p{L}\p{N}]+/u)?.[0] ?? "";
+	const name = labelOf(el), wanted = folded(name), words = wanted.match(/[\p{L}\p{N}]+/gu) ?? [];
 	if (wanted === "" || name.length > 100 || /^(e\d+$|css:|aria:|text[:=]|")/.test(name))
 		return `css:${selectorOf(el)}`;
 	if (!isControl(el))
 		return findTarget({ target: name }).count === 1 ? name : `css:${selectorOf(el)}`;
-	const twins = peers.filter((p) => p.el !== el && (p.raw === "" || p.raw.includes(start))).map((p) => p.el)
-		.filter((e) => isControl(e) && [nameOf(e), captionOf(e)].some((n) => folded(n) === wanted) && isOnShow(e));
+	const twins = peers.filter((p) => p.el !== el && (p.raw === "" || words.every((word) => p.raw.includes(word))) &&
+		(p.names ??= isControl(p.el) ? [nameOf(p.el), captionOf(p.el)].map(folded) : []).includes(wanted))
+		.map((p) => p.el).filter(isOnShow);
 	if (twins.length === 0)
 		return name;
 	return twins.some((e) => roleOf(e) === roleOf(el)) ? `css:${selectorOf(el)}` : `aria:${roleOf(el)}/${name}`;
@@ -160,11 +161,12 @@ function fieldFacts(el) {
 		sample: option === undefined ? tidy(attr(el, "min"), 30) || undefined : tidy(option.label, 100) };
 }
 
-/* Forms come first, so that a long menu does not crowd them out. */
+/* Links have a limit of their own, so that a long menu crowds out no form. */
 function listControls() {
 	const all = allElements().filter((el) => isControl(el) && isOnShow(el)), peers = peersOf(all);
-	const listed = [...all.filter((el) => roleOf(el) !== "link"), ...all.filter((el) => roleOf(el) === "link")];
-	return { count: all.length, visible: all.length, items: listed.slice(0, CONTROLS_MAX).map((el) =>
+	const listed = [...all.filter((el) => roleOf(el) !== "link").slice(0, CONTROLS_MAX),
+		...all.filter((el) => roleOf(el) === "link").slice(0, LINKS_MAX)];
+	return { count: all.length, visible: all.length, items: listed.map((el) =>
 		({ ...controlItem(el, peers), role: roleOf(el), to: destinationOf(el) || undefined, ...fieldFacts(el) })) };
 }
 

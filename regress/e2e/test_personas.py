@@ -58,7 +58,8 @@ def test_keyboard_only(b, site):
     b.persona_use(persona="screen-reader-user")
     b.nl_test_inline(content=f"go to {url}\nclick Real")
     b.fails("keyboard_only", "click", target="Real")
-    assert "Tab key" in b.call("nl_test_inline", content="click Fake")["message"]
+    reply = b.fails("test_failed", "nl_test_inline", content="click Fake")
+    assert "Tab key" in reply["message"]
     assert site.marks() == ["0"]
 
 
@@ -74,7 +75,7 @@ def test_cbrowser_files(home, site):
     (home.path / "p.json").write_text(json.dumps(file), encoding="utf-8-sig")
     home.cli("persona", "import", "p.json")
     listed = home.cli("persona", "list").stdout
-    assert all(n in listed for n in ("old", "commuter", "broken", "power-user"))
+    assert all(n in listed for n in ("old", "commuter", "broken", "mobile"))
     home.cli("persona", "use", "old")
     home.cli("navigate", site.page(
         VIEWPORT + "<script>hit([innerWidth, navigator.language])</script>"))
@@ -145,7 +146,8 @@ def test_a_campaign(b, home, site):
     assert (result["steps"], result["measured"]["counts"]["steps"]) == (9, 1)
     assert reply["pending"] == ["elderly-user"]
 
-    (home.path / "steps").write_text("click Basket\nverify page contains Opened")
+    (home.path / "steps").write_text(
+        "click Basket\nverify page contains Opened")
     home.cli("campaign", "run", "basket", "steps", "--personas",
              "mobile-user,power-user")
     assert site.marks() == ["basket"] * 2
