@@ -8,6 +8,7 @@
 #define JUNIT_MAX    (8 * KIB)
 #define REPAIRED_MAX (6 * KIB)
 #define STEPS_MAX    80 /* listed in one reply */
+#define TESTS_MAX    30 /* likewise, unless they failed */
 
 /* Fails as the first test did that has this in its report; returns its failure.
  */
@@ -61,7 +62,20 @@ tests_junit(json_t *tests, struct reply *r)
 	buf_free(xml);
 }
 
-/* A long report keeps how each test ended, and lists the steps of the first. */
+/* Of many tests, those that passed must not crowd out one that failed. */
+static json_t *
+tests_listed(json_t *tests)
+{
+	json_t *listed = json_array(), *test;
+	size_t i;
+
+	json_array_foreach(tests, i, test)
+		if (i < TESTS_MAX || jsonx_get(test, "failure") != NULL)
+			json_array_append(listed, test);
+	return listed;
+}
+
+/* A long report lists the steps of only the first tests. */
 static void
 tests_report(struct job *job, struct suite *s, json_t *tests, struct reply *r)
 {
@@ -82,7 +96,7 @@ tests_report(struct job *job, struct suite *s, json_t *tests, struct reply *r)
 		json_pack("{sb s{si si si}}", "passed", failed == 0, "summary",
 		    "total", (int)n, "passed", (int)(n - failed), "failed",
 		    (int)failed));
-	json_object_set(r->members, "tests", tests);
+	json_object_set_new(r->members, "tests", tests_listed(tests));
 	if (job->call.arg[ARG_TEST_INDEX] != NULL)
 		json_object_set_new(
 		    r->members, "inFile", json_integer((json_int_t)s->ntests));
