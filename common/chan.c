@@ -153,11 +153,16 @@ void
 chan_send(struct chan *c, uint32_t type, int fd, const char *fmt, ...)
 {
 	struct header h = { 0, (uint16_t)type, fd != -1 };
-	struct buf *b = buf_new(UINT32_MAX);
 	const struct buf *more;
+	struct buf *b;
 	va_list ap;
 
-	buf_add(b, &h, sizeof(h));
+	if (c == NULL) {
+		if (fd != -1)
+			close(fd);
+		return;
+	}
+	buf_add(b = buf_new(UINT32_MAX), &h, sizeof(h));
 	va_start(ap, fmt);
 	for (; *fmt != '\0'; fmt++) {
 		if (*fmt == 'u') {

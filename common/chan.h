@@ -29,7 +29,10 @@ size_t chan_backlog(const struct chan *c);
 bool chan_broken(const struct chan *c);
 bool chan_ready(const struct chan *c);
 
-/* The descriptor, if not -1, belongs to the channel from here on. */
+/*
+ * The descriptor, if not -1, belongs to the channel from here on.  A peer may
+ * leave during any wait, so sending to NULL is allowed, and does nothing.
+ */
 void chan_send(struct chan *c, uint32_t type, int fd, const char *fmt, ...);
 void chan_io(struct chan *c);
 int chan_drain(struct chan *c);

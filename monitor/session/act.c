@@ -234,8 +234,7 @@ act_perform(struct msg *m)
 		else if (buf_end(m->body) == -1)
 			return -1;
 	}
-	if (session.child[ROLE_DRIVER] != NULL)
-		chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us",
-		    action.outcome, answer);
+	chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us",
+	    action.outcome, answer);
 	return 0;
 }

@@ -95,8 +95,7 @@ browser_message(const char *text, size_t len)
 		SCAN(all, "sessionId", from);
 		target_event(method, scan_get(all, "params"), from);
 	}
-	if (session.child[ROLE_DRIVER] != NULL)
-		chan_send(session.child[ROLE_DRIVER], M_CDP, -1, "s", text);
+	chan_send(session.child[ROLE_DRIVER], M_CDP, -1, "s", text);
 }
 
 /* A request in a message that is dropped stays paused, which refuses it. */

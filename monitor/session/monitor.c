@@ -70,8 +70,7 @@ on_caller(void *arg, struct msg *m)
 		return -1;
 	if (c == serving && !action.cancelled) {
 		action.cancelled = true;
-		if (session.child[ROLE_DRIVER] != NULL)
-			chan_send(session.child[ROLE_DRIVER], M_CANCEL, -1, "");
+		chan_send(session.child[ROLE_DRIVER], M_CANCEL, -1, "");
 	} else if (m != NULL && c->waiting) {
 		c->waiting = false;
 		call_clear(&c->call);

@@ -43,8 +43,6 @@ resolve_add(const struct rule *r, void *arg)
 void
 resolve_ask(uint32_t id, const char *name)
 {
-	if (session.child[ROLE_DNS] == NULL)
-		return;
 	servers.count = 0;
 	policy_find(session.policy, KW_NAMESERVER, NULL, resolve_add, NULL);
 	if (servers.count == 0)
