@@ -142,6 +142,7 @@ act_dialog(struct buf *b, const char *id)
 	bool accept = STREQ(call_text(&action.call, ARG_ACTION), "accept");
 	struct target *tab = target_by_id(action.tab);
 	const char *text = action.call.arg[ARG_PROMPT_TEXT];
+	unsigned int judged = tab->dialogs;
 
 	if (*tab->dialog == '\0')
 		return action_fail("no_dialog", "No dialog is open.");
@@ -155,8 +156,11 @@ act_dialog(struct buf *b, const char *id)
 		strlcpy(
 		    action.verified_by, "grant", sizeof(action.verified_by));
 	}
-	if (action_begin() == -1)
+	if (action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
 		return -1;
+	if (tab->dialogs != judged)
+		return action_fail(
+		    "page_changed", "Another dialog has taken its place.");
 	tab->touched = true;
 	grant_open(tab, "", false);
 	if (browser_call(id, "Page.handleJavaScriptDialog",

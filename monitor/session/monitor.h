@@ -51,6 +51,7 @@ struct target {
 	bool touched;        /* it has had input since its document came */
 	char dialog[16];     /* the kind of dialog that is open, or "" */
 	char question[2 * LINE_SIZE], suggestion[2 * LINE_SIZE];
+	unsigned int dialogs; /* how many it has opened */
 	int dialog_assurance; /* of the action that raised it */
 	bool answering;       /* its latest navigation submitted a form */
 };

@@ -128,8 +128,8 @@ secret_guard_script(void)
 	for (i = 0; i < nholders; i++) {
 		if ((t = target_by_session(holders[i].session)) == NULL ||
 		    !STREQ(t->tab, action.tab) ||
-		    (!scan_is(gate_ask_frame(
-				  t->session, holders[i].frame, "holds", ""),
+		    (!scan_is(gate_ask_frame(holders[i].session,
+				  holders[i].frame, "holds", ""),
 			 "yes") &&
 			!browser_interrupted()))
 			continue;

@@ -234,6 +234,7 @@ on_dialog(struct target *t, struct span params)
 		return;
 	if (SCAN(params, "type", t->dialog) != 0)
 		strlcpy(t->dialog, "confirm", sizeof(t->dialog));
+	t->dialogs++;
 	SCAN(params, "message", t->question);
 	SCAN(params, "defaultPrompt", t->suggestion);
 	t->dialog_assurance =
