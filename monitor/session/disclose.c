@@ -104,7 +104,7 @@ disclose(struct result *r)
 	buf_free(members);
 	buf_free(text);
 	dest_of_url(&d, origin, &v);
-	if (action.call.arg[ARG_RAW] == NULL &&
+	if ((tool != TOOL_READ_DOWNLOAD || action.call.arg[ARG_RAW] == NULL) &&
 	    policy_number(session.policy, KW_PERSONAL_DATA, origin) ==
 		PERSONAL_GUARDED)
 		l = ledger_find(&d);

@@ -153,7 +153,8 @@ secret_challenge(struct span params)
 
 	if (SCAN(params, "requestId", id) != 0)
 		return;
-	if (action.running && action.navigating && !STREQ(id, answered) &&
+	if (action.running && action.navigating &&
+	    action.call.tool == TOOL_NAVIGATE && !STREQ(id, answered) &&
 	    SCAN(params, "authChallenge.origin", origin) == 0 &&
 	    (r = policy_find(
 		 session.policy, KW_SECRET, NULL, is_for, origin)) != NULL) {

@@ -153,7 +153,9 @@ static struct msg *
 serve_attempt(void)
 {
 	const struct call *c = &action.call;
-	const char *url = c->arg[ARG_URL];
+	bool opens = c->tool == TOOL_NAVIGATE || c->tool == TOOL_TAB_NEW ||
+	    (tools[c->tool].flags & T_FRONT);
+	const char *url = opens ? c->arg[ARG_URL] : NULL;
 	struct verdict v;
 
 	buf_reset(session.members);
