@@ -232,11 +232,13 @@ act_perform(struct msg *m)
 		strlcpy(action.tab, tab->id, sizeof(action.tab));
 		if (act != ACT_NAVIGATE)
 			strlcpy(action.url, tab->url, sizeof(action.url));
+		browser_hold(act == ACT_INPUT || act == ACT_SCRIPT);
 		if (acts[act].perform(m->body, id) == -1)
 			action_fail(
 			    "not_done", "The action could not be carried out.");
 		else if (buf_end(m->body) == -1)
 			return -1;
+		browser_hold(false);
 	}
 	chan_send(session.child[ROLE_DRIVER], M_ACTED, answer_fd, "us",
 	    action.outcome, answer);

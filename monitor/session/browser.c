@@ -9,7 +9,8 @@
 
 static int pipe_fd = -1, log_fd = -1;
 static struct watch *pipe_watch, *log_watch;
-static struct buf *in, *out, *reply;
+static struct buf *in, *out, *held, *reply;
+static bool holding;
 static size_t scanned; /* so much of "in" has no NUL */
 static bool oversized; /* the message coming in is being dropped */
 static int last_id, awaited, followed;
@@ -151,22 +152,41 @@ on_pipe(void *arg, int revents)
 bool
 browser_busy(void)
 {
-	return out == NULL || buf_len(out) > CDP_MAX / 2;
+	return out == NULL || buf_len(out) + buf_len(held) > CDP_MAX / 2;
 }
 
 void
 browser_write(
     int id, const char *target, const char *method, const struct buf *params)
 {
-	text_json(out, "{'id':%d,'method':%s,'params':{%r}", id, method,
+	struct buf *to = holding && !(id & (int)COMMAND_OWN) ? held : out;
+
+	text_json(to, "{'id':%d,'method':%s,'params':{%r}", id, method,
 	    buf_data(params));
-	text_json(out, *target != '\0' ? ",'sessionId':%s}" : "}", target);
-	buf_addc(out, '\0');
-	if (buf_failed(out) || buf_failed(params))
+	text_json(to, *target != '\0' ? ",'sessionId':%s}" : "}", target);
+	buf_addc(to, '\0');
+	if (buf_failed(to) || buf_failed(params))
 		session_end("The browser stopped taking commands.");
 	else
 		buf_write(out, pipe_fd);
 	browser_poll();
+}
+
+/*
+ * The driver can scroll, and stop a script, the gate included.  So its commands
+ * wait while we judge or deliver.  Returns whether they did before.
+ */
+bool
+browser_hold(bool on)
+{
+	bool was = holding;
+
+	if (!(holding = on) && buf_len(held) > 0) {
+		buf_add(out, buf_data(held), buf_len(held));
+		buf_reset(held);
+		browser_poll();
+	}
+	return was;
 }
 
 static int
@@ -275,6 +295,7 @@ browser_start(void)
 	}
 	in = buf_new(CDP_MAX);
 	out = buf_new(CDP_MAX);
+	held = buf_new(CDP_MAX);
 	reply = buf_new(CDP_MAX);
 	log_watch = loop_watch(log_fd, POLLIN, on_log, NULL);
 	pipe_watch = loop_watch(pipe_fd, POLLIN, on_pipe, NULL);

@@ -188,7 +188,11 @@ input_perform(struct buf *b)
 	if (input_check_text(e) == -1 ||
 	    (tool == TOOL_UPLOAD_FILE &&
 		files_stage(e, download, name) == -1) ||
-	    action_begin() == -1 || (tab = target_by_id(action.tab)) == NULL)
+	    action_begin() == -1)
+		return -1;
+	/* The gate will not check a drop, and the driver has had a turn. */
+	if ((n == 2 && gate_arm(&e[1], "drop") == -1) ||
+	    (tab = target_by_id(action.tab)) == NULL)
 		return -1;
 	submits = zone_submits(&e->facts, input_gesture(&e->facts));
 	tab->touched = true;

@@ -204,6 +204,7 @@ int browser_start(void);
 bool browser_busy(void);
 void browser_write(
     int id, const char *target, const char *method, const struct buf *params);
+bool browser_hold(bool on);
 void browser_send(const char *target, const char *method, const char *fmt, ...);
 struct span browser_call(
     const char *target, const char *method, const char *fmt, ...);

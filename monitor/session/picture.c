@@ -16,11 +16,15 @@ picture_take(const char *name, enum picture which)
 	const char *image, *error, *path, *hash;
 	struct msg *taken, *kept = NULL;
 	int rv = 0;
+	bool held;
 
 	if (tab == NULL || session.child[ROLE_DRIVER] == NULL)
 		return 0;
 	chan_send(session.child[ROLE_DRIVER], M_PICTURE, -1, "s", tab->id);
-	if ((taken = child_wait(ROLE_DRIVER, loop_now() + 10000)) == NULL)
+	held = browser_hold(false);
+	taken = child_wait(ROLE_DRIVER, loop_now() + 10000);
+	browser_hold(held);
+	if (taken == NULL)
 		return -1;
 	if (taken->type != M_PICTURE || msg_unpack(taken, "s", &image) == -1 ||
 	    strlen(image) > PICTURE_MAX) {
