@@ -238,3 +238,15 @@ gate_arm(struct element *e, const char *kind)
 	strlcpy(e->login, answer, sizeof(e->login));
 	return gate_expect(gate_commits(e) == commits ? answer : GONE);
 }
+
+/* It is not waited for: a dialog may be holding the page up. */
+void
+gate_disarm(const struct element *e)
+{
+	if (*e->object != '\0')
+		browser_send(e->frames[e->nframes - 1].session,
+		    "Runtime.callFunctionOn",
+		    "'objectId':%s,'functionDeclaration':%s,"
+		    "'arguments':[{'value':'done'},{'value':[]}]",
+		    e->object, GATE_CALL);
+}

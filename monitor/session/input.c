@@ -154,15 +154,14 @@ input_check_text(const struct element *e)
 	return 0;
 }
 
-int
-input_perform(struct buf *b)
+static int
+input_run(struct buf *b, struct element e[2])
 {
 	const struct call *c = &action.call;
 	const char *download = buf_get_str(b), *name = buf_get_str(b), *field;
 	size_t i, n = c->tool == TOOL_DRAG ? 2 : 1;
 	const struct input *input = inputs;
 	enum tool tool = c->tool;
-	struct element e[2];
 	struct target *tab;
 	bool submits;
 
@@ -199,4 +198,15 @@ input_perform(struct buf *b)
 	grant_open(
 	    tab, e->facts.fact[submits ? FACT_ACTION : FACT_ORIGIN], submits);
 	return c->arg[ARG_SECRET] != NULL ? secret_fill(e) : input->perform(e);
+}
+
+/* A ticket that was left in one frame would admit input meant for another. */
+int
+input_perform(struct buf *b)
+{
+	struct element e[2] = { 0 };
+	int rv = input_run(b, e);
+
+	gate_disarm(e);
+	return rv;
 }

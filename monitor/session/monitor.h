@@ -262,6 +262,7 @@ extern const char gate_script[];
 const char *gate_world(void);
 int gate_read(struct buf *b, struct element *e);
 int gate_arm(struct element *e, const char *kind);
+void gate_disarm(const struct element *e);
 const char *gate_ask(
     const struct element *e, const char *op, const char *fmt, ...);
 struct span gate_ask_frame(const char *target, const char *frame,
