@@ -1,1 +1,26 @@
-# The doubles, the fuzzers and the benchmark.  None is installed.
+# The doubles and the fuzzers.  None is installed.
+
+# Needs clang.  FUZZERS="scan dispatch" picks some of regress/fuzz.
+FUZZ_SECONDS = 600
+FUZZ = $(MAKE) -s -C fuzz -f $(abs_srcdir)/regress/fuzz/GNUmakefile \
+	top=$(abs_srcdir) FLAGS='$(DEFS) $(BSD_CFLAGS)' LIBS='$(FUZZ_LIBS)' \
+	SOURCES='$(libbridle_a_SOURCES) $(nodist_libbridle_a_SOURCES) \
+	$(bridle_monitor_SOURCES)'
+FUZZ_LIBS = $(BSD_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
+	$(SODIUM_LIBS)
+
+fuzz: $(nodist_libbridle_a_SOURCES)
+	@$(MKDIR_P) fuzz
+	@+$(FUZZ) RUN=-max_total_time=$(FUZZ_SECONDS)
+
+# The same inputs each time, so no corpus is kept.
+fuzz-check: $(nodist_libbridle_a_SOURCES)
+	@$(MKDIR_P) fuzz && rm -rf fuzz/check
+	@+$(FUZZ) CORPUS=check RUN='-seed=1 -runs=1000'
+
+EXTRA_DIST += regress/fuzz
+
+clean-local:
+	rm -rf fuzz
+
+.PHONY: fuzz fuzz-check

@@ -15,7 +15,7 @@ SCRIPT_JS = $(SHARED_JS) cdp/page/script/list.js cdp/page/script/run.js \
 	cdp/page/script/loop.js cdp/page/script/statement.js \
 	cdp/page/script/result.js cdp/page/script/entry.js
 SCRIPT_DIST = $(SCRIPT_JS) guards/script/allow.txt \
-	guards/script/reference.awk regress/fuzz
+	guards/script/reference.awk
 
 interpreter_script.c: $(SCRIPT_JS) contrib/embed.sh
 	$(EMBED) -w script interpreter_script $(SCRIPT_JS) >$(abs_builddir)/$@
@@ -30,20 +30,4 @@ script-reference:
 	    guards/script/allow.txt docs/scripts.md >$(abs_builddir)/scripts.md
 	mv scripts.md $(srcdir)/docs/scripts.md
 
-# Needs clang.  What it learns is kept in fuzz/script/ for the next run.
-FUZZ_SECONDS = 600
-fuzz-script: script_list.c
-	$(MKDIR_P) fuzz/script
-	$(AWK) -v RS= '{ f = "fuzz/script/seed" NR; print >f; close(f) }' \
-	    $(srcdir)/regress/e2e/scripts/reading.txt
-	cd $(srcdir) && clang -g -O1 -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all $(DEFS) -I. -I$(abs_builddir) \
-	    $(BSD_CFLAGS) -o $(abs_builddir)/fuzz/fuzz-script \
-	    regress/fuzz/script.c guards/script/*.c guards/verdict.c \
-	    common/buf.c common/log.c common/text.c \
-	    $(abs_builddir)/script_list.c $(BSD_LIBS)
-	fuzz/fuzz-script -max_total_time=$(FUZZ_SECONDS) -max_len=16500 \
-	    -len_control=0 -timeout=10 -artifact_prefix=fuzz/ \
-	    -dict=$(srcdir)/regress/fuzz/script.dict fuzz/script
-
-.PHONY: fuzz-script script-reference script-scripts
+.PHONY: script-reference script-scripts

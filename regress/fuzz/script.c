@@ -1,4 +1,4 @@
-/* libFuzzer's way into the script parser: "make fuzz-script". */
+/* libFuzzer's way into the script parser. */
 #include "common/includes.h"
 
 #include "common/log.h"

@@ -1,0 +1,46 @@
+# Builds and runs the harnesses with clang.  "make fuzz" calls this in the
+# build tree's fuzz/, where the corpus of each is kept for the next run.
+HARNESSES := $(filter-out fuzz,$(basename $(notdir \
+	$(wildcard $(top)/regress/fuzz/*.c))))
+FUZZERS = $(HARNESSES)
+CORPUS = corpus
+
+SANITIZE = -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+vpath %.c $(top) ..
+OBJECTS = $(patsubst %.c,%.o,$(filter %.c, \
+	$(filter-out %/monitor.c %/paths.c,$(SOURCES))))
+
+run: $(FUZZERS:%=run-%)
+
+run-%: fuzz-% $(CORPUS)/%/seed1
+	@./$< $(RUN) $(MORE) -max_len=16500 -timeout=60 -artifact_prefix=$*- \
+	    $(addprefix -dict=,$(wildcard $(top)/regress/fuzz/$*.dict)) \
+	    $(CORPUS)/$* >$*.log 2>&1 || { tail -n 60 $*.log; exit 1; }
+	@echo "$*: `tail -n 1 $*.log`"
+
+# Its session keeps memory from one input to the next, so leaks are only looked
+# for at the end.
+run-dispatch: MORE = -detect_leaks=0
+
+# Seeds are paragraphs, with the escapes of printf(1)'s %b.
+$(CORPUS)/%/seed1: $(top)/regress/fuzz/seeds/%
+	@mkdir -p $(@D) && rm -f $(@D)/seed*
+	@awk -v RS= '{ f = "$(@D)/seed" NR; print >f; close(f) }' $<
+	@for f in $(@D)/seed*; do text=`cat $$f`; printf %b "$$text" >$$f; done
+
+%.o: %.c
+	@mkdir -p $(@D)
+	@clang $(SANITIZE) -fsanitize=fuzzer-no-link -MMD -MP \
+	    -I.. -I$(top) $(FLAGS) -c -o $@ $<
+
+all.a: $(OBJECTS) regress/fuzz/fuzz.o
+	@rm -f $@ && ar qcs $@ $^
+
+fuzz-dispatch: WRAP = poll clock_gettime accept4 connect filter_load
+fuzz-%: regress/fuzz/%.o all.a
+	@clang $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ \
+	    $(LIBS)
+
+-include $(OBJECTS:.o=.d) $(wildcard regress/fuzz/*.d)
+.SECONDARY:
+.PHONY: run

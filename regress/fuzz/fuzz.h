@@ -1,0 +1,21 @@
+/* What the harnesses share.  Each aborts where a promise is broken. */
+#ifndef FUZZ_H
+#define FUZZ_H
+
+#include "common/includes.h"
+
+#include "common/log.h"
+#include "policy/policy.h"
+
+#define REQUIRE(x) ((x) ? (void)0 : fuzz_fail(#x, __FILE__, __LINE__))
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+DEAD void fuzz_fail(const char *what, const char *file, int line);
+char *fuzz_text(const uint8_t *data, size_t size);
+const char *fuzz_file(const uint8_t *data, size_t size);
+bool fuzz_is_json(const char *text);
+bool fuzz_is_utf8(const char *text);
+struct policy *fuzz_policy(const char *lines);
+
+#endif
