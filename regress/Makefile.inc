@@ -1,4 +1,6 @@
 # The doubles and the fuzzers.  None is installed.
+noinst_PROGRAMS = regress/doubles/double
+regress_doubles_double_LDADD = $(BASE)
 
 # Needs clang.  FUZZERS="scan dispatch" picks some of regress/fuzz.
 FUZZ_SECONDS = 600

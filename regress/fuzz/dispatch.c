@@ -22,10 +22,11 @@ int main(void);
 
 #include "policy/file.h"
 
-#define POLICY                                                        \
-	"Nameserver 11.22.33.53\nSecret s http://a.test hunter22\n"   \
-	"Match origin b.test\nRedZone approve\nMatch origin c.test\n" \
-	"RedZone ask\nMatch origin a.test\nRobots ignore\n"
+#define POLICY                                                               \
+	"Nameserver 11.22.33.53\nSecret s http://a.test hunter22\nDelay 0\n" \
+	"Match origin a.test\nRobots ignore\n"                               \
+	"Match origin b.test\nRedZone approve\n"                             \
+	"Match origin c.test\nRedZone ask\nDelay 250\n"
 
 /* Enough of a result for any of the monitor's own commands. */
 #define RESULT                                                               \
@@ -405,6 +406,9 @@ renew(void)
 		if (t == target_next_tab(NULL))
 			strlcpy(target_next_tab(NULL)->session, "S", ID_SIZE);
 	}
+	session.end = "";
+	child_wait(ROLE_DRIVER, 0);
+	child_wait(ROLE_PARSE, 0);
 	session.end = NULL;
 }
 
