@@ -154,6 +154,7 @@ serve_attempt(void)
 {
 	const struct call *c = &action.call;
 	bool opens = c->tool == TOOL_NAVIGATE || c->tool == TOOL_TAB_NEW ||
+	    c->tool == TOOL_CHECK_URL || c->tool == TOOL_CHAOS_TEST ||
 	    (tools[c->tool].flags & T_FRONT);
 	const char *url = opens ? c->arg[ARG_URL] : NULL;
 	struct verdict v;
