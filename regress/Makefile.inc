@@ -20,9 +20,19 @@ fuzz-check: $(nodist_libbridle_a_SOURCES)
 	@$(MKDIR_P) fuzz && rm -rf fuzz/check
 	@+$(FUZZ) CORPUS=check RUN='-seed=1 -runs=1000'
 
-EXTRA_DIST += regress/fuzz
+# The long versions of regress/e2e/test_faults.py.
+soak: all
+	cd $(srcdir)/regress/e2e && SOAK=1 BRIDLE_BUILD=$(abs_builddir) \
+	    /usr/bin/python3 -B -m pytest -q -rP -p no:cacheprovider \
+	    test_faults.py
+
+# Shows that the doubles' tests fail without their defences.
+mutants:
+	/usr/bin/python3 -B $(srcdir)/regress/doubles/mutate.py
+
+EXTRA_DIST += regress/doubles/mutate.py regress/fuzz
 
 clean-local:
 	rm -rf fuzz
 
-.PHONY: fuzz fuzz-check
+.PHONY: fuzz fuzz-check mutants soak

@@ -132,8 +132,8 @@ def test_a_repeated_act(double, visit, site, home):
         return False
     b = visit()
     double.down("driver", "ACTED", again)
-    assert broke(b, "click", target="Delete Account", force=True)
-    assert site.marks() == ["red", "red"]
+    assert broke(b, "click", target="Pay now", force=True)
+    assert until(site.marks) == ["pay"]
     assert len(home.audit(tool="click", result="started")) == 1
 
 
@@ -143,7 +143,7 @@ def test_an_act_replayed_in_the_next_call(double, visit, site):
     paid = double["driver"].bodies("up", "ACT")[-1]
     double.up("driver", "ACT", lambda *_: paid)
     assert b.refused("click", target="Cancel")["rule"] == "caption:pay"
-    assert site.marks() == ["pay"]
+    assert until(site.marks) == ["pay"]
 
 
 def test_delete_account_as_cancel(double, visit, untouched):
@@ -283,7 +283,7 @@ def test_a_secret_never_passes_a_child(double, visit, secrets):
 
 @pytest.mark.parametrize("number, name, blanks", [
     (1 << 30, "FRAME_TREE", ()), (1, "AGENT", ("Mozilla", "en"))],
-    ids=["the monitor's id", "emulation"])
+    ids=["own", "emulation"])
 def test_a_command_that_is_not_open(double, visit, home, number, name, blanks):
     b, driver = visit(), double["driver"]
     driver.send("COMMAND", number, COMMANDS[name], driver.tab(), *blanks)
@@ -311,7 +311,8 @@ def test_an_act_denied_afterwards(double, visit, home, site):
         "", "target_not_found", "Nothing was done.", "{}", "", "", ""))
     b.fails("target_not_found", "click", target="Cancel")
     record, = home.audit(tool="click", result="started")
-    assert record["target"] == 'button "Cancel"' and site.marks() == ["cancel"]
+    assert record["target"] == 'button "Cancel"'
+    assert until(site.marks) == ["cancel"]
 
 
 def test_a_driver_that_stalls(double, visit, site):
@@ -429,7 +430,7 @@ def test_a_confirmation_used_twice(double, visit, site):
     double.forge("click", target="Pay now", force="true", confirmed=question)
     b.snapshot()
     b.refused("snapshot")
-    assert site.marks() == ["pay"]
+    assert until(site.marks) == ["pay"]
 
 
 def test_a_reading_under_another_url(double, visit, home):
