@@ -40,7 +40,7 @@ def _enum(header, name):
     return re.findall(r"\b[A-Z]+_(\w+)(?: = \d+)?\s*(?:,|$)", body)
 
 
-TYPES = _numbers(_enum("common/proto.h", "msg_type"), 1)
+TYPES = _numbers(_enum("common/proto.h", "msg_type"))
 SHELVES = _numbers(_enum("common/proto.h", "shelf"))
 ACTS = _numbers(_enum("common/command.h", "act"))
 FACTS = [name.lower() for name in _enum("common/facts.h", "fact")][:-1]
