@@ -225,7 +225,9 @@ audit_write(const char *name, const struct buf *record, bool sync)
 		rv = audit_fail(name,
 		    strerror(
 			n >= 0 && (size_t)n < strlen(text) ? ENOSPC : errno));
-		audit_close_at(fd, &e);
+		/* An empty file would not be JSON. */
+		if (audit_close_at(fd, &e) == 0 && e.offset == 0)
+			unlinkat(audit_dir, name, 0);
 	}
 	free(text);
 	close(fd);
