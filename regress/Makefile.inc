@@ -9,7 +9,7 @@ FUZZ = $(MAKE) -s -C fuzz -f $(abs_srcdir)/regress/fuzz/GNUmakefile \
 	SOURCES='$(libbridle_a_SOURCES) $(nodist_libbridle_a_SOURCES) \
 	$(bridle_monitor_SOURCES)'
 FUZZ_LIBS = $(BSD_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
-	$(SODIUM_LIBS)
+	$(SODIUM_LIBS) $(WEBSOCKETS_LIBS)
 
 fuzz: $(nodist_libbridle_a_SOURCES)
 	@$(MKDIR_P) fuzz

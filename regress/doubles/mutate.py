@@ -91,6 +91,16 @@ MUTATIONS = [
     ("data_as_raw", S + "disclose.c", "tool != TOOL_READ_DOWNLOAD ||", ""),
     ("tool_that_takes_none", S + "secret.c",
      "action.call.tool == TOOL_NAVIGATE && !STREQ", "!STREQ"),
+    ("http_child_approves", "monitor/hub/server.c",
+     "if (s->role == ROLE_HTTP)", "if (m->type == M_TOKEN)"),
+    ("makes_up_a_token", "monitor/hub/account.c",
+     "account_knows(name, token))", "(account_knows(name, token) || 1))"),
+    ("gives_other_orders", "monitor/hub/order.c",
+     "console && !orders[i].console", "0"),
+    ("asks_for_another_file", "monitor/hub/order.c",
+     'strstr(o->first, "..") == NULL', "1"),
+    ("breaks_the_framing", "monitor/hub/server.c",
+     "MSG_SMALL, CHAN_NO_FDS", "MSG_SMALL, CHAN_FDS"),
 ]
 
 

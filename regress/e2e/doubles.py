@@ -18,6 +18,7 @@ import threading
 import pytest
 
 import harness
+import service
 from harness import BUILD, SOURCE
 from servers import background, until
 
@@ -249,7 +250,8 @@ def stage(tmp_path_factory):
 
 @pytest.fixture
 def double(stage, monkeypatch):
-    monkeypatch.setattr(harness, "BUILD", stage)
+    for module in (harness, service):
+        monkeypatch.setattr(module, "BUILD", stage)
     double = Double()
     yield double
     double.close()

@@ -15,6 +15,8 @@ import network
 from doubles import COMMANDS, HEADER, SHELVES, TYPES, Input, unpack
 from harness import Reply
 from servers import until
+from service import Http
+from service import service_fixture, services_fixture  # noqa: F401
 
 double, stage = doubles.double, doubles.stage
 pytestmark = pytest.mark.usefixtures("double")
@@ -456,3 +458,67 @@ def test_a_secret_for_a_tool_that_takes_none(double, visit, site, secrets):
     text = b.tab_new().text
     assert base64.b64encode(f"ann:{SECRET}".encode()).decode() not in text
     assert site.got("/in") and not site.hits[-1].headers["Authorization"]
+
+
+# The http child and the console
+
+SERVERS = "Listen 127.0.0.1:8931\nConsole 127.0.0.1:8932"
+
+
+def test_the_http_child_approves(double, service, site):
+    agent = Http(service.start(SERVERS).token("ann"))
+    agent.call("navigate", url=site.page(BUTTONS))
+    agent.start("click", target="Pay now", force=True)
+    approval, = until(lambda: service.rows("pending"))
+    http = double["http"]
+    http.send("ORDER", "approve", "root", approval["id"], "")
+    assert until(lambda: http.cut, 5) and not service.audit(tool="approve")
+    assert site.marks() == []
+
+
+def test_the_http_child_makes_up_a_token(double, service):
+    token = service.start(SERVERS).token("ann")
+    double.down("http", "TOKEN", lambda *_: False)
+    http = double["http"]
+    for claim in (token[:-4] + "0000", token.replace("ann", "bob"), token):
+        http.send("TOKEN", claim, 1)
+    assert until(lambda: len(http.bodies("down", "TOKEN")) == 3)
+    assert [m[3] for m in http.seen[-3:]] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("words", [("token", "root", "add", "mine"),
+                                   ("reload", "root", "", "")],
+                         ids=["token", "reload"])
+def test_the_console_gives_other_orders(double, service, words):
+    service.start(SERVERS)
+    console = double["console"]
+    console.send("ORDER", *words)
+    assert until(lambda: console.cut, 5)
+    assert not console.bodies("down", "ANSWER")
+
+
+def test_the_console_asks_for_another_file(double, service):
+    service.start(SERVERS).token("ann")
+    double.down("console", "ANSWER", lambda *_: False)
+    console = double["console"]
+    stored, = (service.data / "tokens").iterdir()
+    (service.data / "audit/screenshots").mkdir(exist_ok=True)
+    for path in (f"audit/screenshots/../../tokens/{stored.name}", str(stored)):
+        console.send("ORDER", "open", "root", path, "")
+    assert until(lambda: len(console.bodies("down", "ANSWER")) == 2)
+    assert not any(m[3] for m in console.seen)
+
+
+@pytest.mark.parametrize("role, kind, fields", [
+    ("http", "TOKEN", ("x", 0)),
+    ("console", "ORDER", ("status", "root", "", ""))], ids=["http", "console"])
+def test_a_server_breaks_the_framing(double, service, role, kind, fields):
+    service.start(SERVERS)
+    first = double[role]
+    first.send(kind, *fields, fds=[first.child.fileno()])
+    assert until(lambda: first.cut, 5)
+    assert until(lambda: double[role] is not first
+                 and double[role].bodies("up", "READY"))
+    second = double[role]
+    second.parent.sendall(HEADER.pack(1 << 20, TYPES[kind], 0))
+    assert until(lambda: second.cut, 5)

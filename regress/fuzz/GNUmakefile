@@ -36,10 +36,11 @@ $(CORPUS)/%/seed1: $(top)/regress/fuzz/seeds/%
 all.a: $(OBJECTS) regress/fuzz/fuzz.o
 	@rm -f $@ && ar qcs $@ $^
 
+fuzz-chunks: unpriv/http/body.o
 fuzz-dispatch: WRAP = poll clock_gettime accept4 connect filter_load
 fuzz-%: regress/fuzz/%.o all.a
-	@clang $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ \
-	    $(LIBS)
+	@clang $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ \
+	    $(filter %.o,$^) all.a -Wl,--as-needed $(LIBS)
 
 -include $(OBJECTS:.o=.d) $(wildcard regress/fuzz/*.d)
 .SECONDARY:
