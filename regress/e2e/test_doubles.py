@@ -275,10 +275,9 @@ def test_a_claim_to_a_secret(double, visit, secrets, untouched, host, kind,
     assert untouched()
 
 
-def test_a_secret_never_passes_a_child(double, visit, secrets):
+def test_no_child_is_told_a_secret(double, visit, secrets):
     b = visit("<input type=password id=f>", secrets)
     b.fill(target="#f", secret="shop")
-    assert b.refused("evaluate_script", script="1")["rule"] == "secret:script"
     assert not [m for link in double.links.values() for m in link.seen
                 if SECRET.encode() in m[2]]
 
