@@ -5,6 +5,11 @@
 import process from "node:process";
 import { URL } from "node:url";
 
+/* The newer client uses this, which Debian 12's Node.js 18 lacks. */
+if (![].toReversed)
+	Object.defineProperty(Array.prototype, "toReversed",
+		{ value() { return [...this].reverse(); } });
+
 const [name, endpoint, token, page] = process.argv.slice(2);
 const modern = name === "client", base = `@modelcontextprotocol/${name}`;
 const { Client } = await import(modern ? base : `${base}/client/index.js`);
