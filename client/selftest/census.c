@@ -39,11 +39,13 @@ census_role(const struct process *p, const char *parent)
 
 	if (STREQ(parent, "bridled") && STARTS(name, "bridle-"))
 		return name + strlen("bridle-");
-	if (STREQ(parent, "bwrap") && !STREQ(name, "bwrap"))
+	if (STREQ(name, "bwrap"))
+		return name;
+	if (STREQ(parent, "bwrap"))
 		return "chromium";
 	if (strstr(slurp("/proc/%d/cmdline", p->pid), " --type=renderer"))
 		return "renderer";
-	return name;
+	return "other";
 }
 
 /* The ancestor and all its descendants. */
