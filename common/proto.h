@@ -55,7 +55,7 @@ enum msg_type {
 	M_START, /* mode, pid, audit directory */
 	M_SPAWN, /* role; from the hub also principal, MiB; its descriptor 4 */
 	M_SPAWNED, /* pid, or 0; the child's channel */
-	M_FRONT,   /* user, groups; a connection */
+	M_FRONT,   /* user, groups; a connection.  In answer, nothing */
 	M_RELOAD,
 	M_PERMISSIONS, /* in answer, errno; tool-permissions.json, open */
 

@@ -41,6 +41,7 @@ static TAILQ_HEAD(, proc) procs = TAILQ_HEAD_INITIALIZER(procs);
 static size_t nprocs;
 static struct proc *hub;
 static struct place place;
+static struct watch *agents;
 static enum mode mode = MODE_SERVICE;
 static const char **loader; /* its arguments, with room for one more */
 static size_t nloader;
@@ -98,6 +99,10 @@ on_request(void *arg, struct msg *m)
 		p->chan = NULL;
 		p->watch = NULL;
 		return kill(p->pid, SIGKILL);
+	}
+	if (m->type == M_FRONT && p == hub) {
+		loop_events(agents, POLLIN);
+		return 0;
 	}
 	if (m->type == M_PERMISSIONS && p == hub) {
 		fd = place_permissions(&place);
@@ -171,7 +176,10 @@ on_signal(void *fd, int revents)
 		proc_reaped(pid, status);
 }
 
-/* Hands a connection to the hub, and says whose it is. */
+/*
+ * Hands a connection to the hub, and says whose it is.  The next one waits for
+ * the hub's word, so that a flood queues in the kernel and not in the hub.
+ */
 static void
 introduce(int conn, uid_t uid)
 {
@@ -190,12 +198,13 @@ introduce(int conn, uid_t uid)
 		if ((gr = getgrgid(gids[i])) != NULL)
 			buf_addf(groups, "%s ", gr->gr_name);
 	/* A group left out could be one that a Match block restricts. */
-	if (n == -1 || buf_failed(groups) || hub == NULL || hub->chan == NULL ||
-	    chan_backlog(hub->chan) > MSG_SMALL / 8)
+	if (n == -1 || buf_failed(groups) || hub == NULL || hub->chan == NULL) {
 		close(conn);
-	else
+	} else {
 		chan_send(
 		    hub->chan, M_FRONT, conn, "ss", user, buf_data(groups));
+		loop_events(agents, 0);
+	}
 	buf_free(groups);
 	free(user);
 }
@@ -291,12 +300,11 @@ serve(bool foreground)
 	hub_start();
 	privilege_cut();
 	loop_watch(signals, POLLIN, on_signal, &signals);
+	agents = loop_watch(place.agents, POLLIN, on_agent, NULL);
 	if (mode == MODE_PRIVATE) {
 		introduce(dup(STDIN_FILENO), caller);
 		close(STDIN_FILENO);
 		open("/dev/null", O_RDONLY);
-	} else {
-		loop_watch(place.agents, POLLIN, on_agent, NULL);
 	}
 	if (ready != -1 && chdir("/") == 0 && write(ready, "", 1) == 1)
 		close(ready);

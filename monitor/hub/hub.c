@@ -51,6 +51,7 @@ on_daemon(void *arg, struct msg *m)
 	} else if (m->type == M_FRONT && !hub.quitting &&
 	    msg_unpack(m, "ss", &user, &groups) == 0) {
 		account_connect(user, groups, msg_take_fd(m));
+		chan_send(hub.daemon, M_FRONT, -1, "");
 		served = true;
 	}
 	return 0;

@@ -54,10 +54,10 @@ def test_two_users_and_an_operator(service, site, browser):
                                   env=service.env).returncode == 1
     assert not site.writes()
 
-    assert browser.evaluate_script(script="""[document.images.length,
-        document.querySelector('.approval img').naturalWidth > 0]"""
-                                   )["result"][1]
-    assert 'img "x"' not in browser.snapshot().text
+    browser.click(target="css:button.view")
+    assert browser.evaluate_script(script="""document.querySelector(
+        'dialog[open] img').naturalWidth""")["result"] > 300
+    browser.press_key(key="Escape")
     time.sleep(0.8)
     browser.click(target="aria:button/Approve", force=True)
     assert Reply(one.receive()["result"])["success"]
@@ -78,6 +78,7 @@ def test_deny_by_keyboard_and_kill_on_a_phone(service, site, browser):
     browser.emulate(width=360, height=700)
     browser.navigate(url=link(service))
     browser.wait(text="1 waiting")
+    browser.wait(text="navigate: success")
     assert browser.evaluate_script(
         script="document.documentElement.scrollWidth")["result"] <= 360
     browser.press_key(key="Tab")
@@ -88,6 +89,17 @@ def test_deny_by_keyboard_and_kill_on_a_phone(service, site, browser):
     assert "operator" in agent.fails("session_lost", "snapshot")["message"]
     assert not site.writes()
     assert "Content Security" not in str(browser.console_messages().result)
+
+
+def test_a_private_instance_has_one_too(home, b, show):
+    show("<h1>Here</h1>")
+    url = home.run("bridlectl", "console").stdout.strip()
+    browser = home.mcp("--allow", "127.0.0.1")
+    browser.navigate(url=url)
+    browser.wait(text="Kill")
+    b.navigate(url="http://a.test/again")
+    assert until(lambda: browser.evaluate_script(
+        script="document.querySelector('.session img').naturalWidth")["result"])
 
 
 def test_only_a_pass_opens_it(service, browser):

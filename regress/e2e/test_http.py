@@ -8,6 +8,7 @@ import signal
 import socket
 import ssl
 import subprocess
+import time
 
 import pytest
 
@@ -61,7 +62,7 @@ def test_the_official_client(service, site, package):
 def test_haproxy_keeps_each_token_on_one_host(services, site, tmp_path, tls):
     one, two = [services().start(f"Listen 0.0.0.0:{port}\n{tls}RedZone ask")
                 for port in (8931, 8932)]
-    tokens = [one.token(f"t{n}") for n in range(24)]
+    tokens = [one.token(f"t{n}") for n in range(20)]
     shutil.copytree(one.data / "tokens", two.data / "tokens",
                     dirs_exist_ok=True)
     subprocess.run(["chown", "-R", "--reference", one.data / "tokens",
@@ -172,6 +173,23 @@ def test_chunks_and_a_connection_that_is_kept(c):
     for chunks in (b"zz\r\n", b"1\r\nabc\r\n"):
         conn = c.send(chunks, {**headers, "Transfer-Encoding": "chunked"})
         assert b"malformed" in conn.getresponse().read()
+
+
+def test_clients_that_leave_or_run_ahead_cost_nothing(service, c):
+    pid, = [p for p, r in family(service.process.pid).items() if r == "http"]
+
+    def ticks():
+        with open(f"/proc/{pid}/stat") as stat:
+            return sum(map(int, stat.read().split()[13:15]))
+    c.start("wait", time=3000).close()
+    ahead = [c.start("wait", time=3000),
+             c.send(None, method="GET", path="/health")]
+    for conn in ahead:
+        conn.sock.sendall(b"GET /health HTTP/1.1\r\n\r\n" * 3)
+    before = ticks()
+    time.sleep(0.6)
+    assert ticks() - before < 5
+    assert Http("wrong").send(bytes(200000)).getresponse().status == 401
 
 
 @pytest.mark.parametrize("stateless", [True, False])

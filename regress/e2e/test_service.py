@@ -62,6 +62,15 @@ def test_too_many_connections_are_told_why(service):
                                            status=2).stderr
 
 
+def test_a_flood_of_connections(service):
+    service.start(prefix=["prlimit", "--nofile=256"]).mcp().list_sessions()
+    for _ in range(400):
+        with socket.socket(socket.AF_UNIX) as conn:
+            conn.connect(str(service.socket))
+    assert until(lambda: service.rows("status")[0]["connections"] == 1, 30)
+    service.mcp().list_sessions()
+
+
 def test_idle_sessions_end(service):
     service.start(LISTEN + "IdleTimeout 1s")
     c = Http(service.token("ci")).initialize()
@@ -210,5 +219,7 @@ def test_twenty_sessions_beside_three_bad_ones(service, site):
         assert time.monotonic() - began < 5
         conn.shutdown(socket.SHUT_RDWR)
     assert {f"?{n}" for n in range(20)} <= set(site.marks())
+    assert len(service.audit(tool="list_sessions")) > 20
     service.ctl("kill", "token:many")
+    assert "spin" in site.marks()
     service.ctl("audit", "verify")

@@ -195,8 +195,17 @@ function connect() {
 }
 
 document.addEventListener("click", ({ target }) => {
-	if (target instanceof HTMLButtonElement && target.ariaDisabled !== "true")
-		send(target.dataset.order ?? "", target.closest("li")?.dataset.id ?? "");
+	const button = /** @type {Element} */ (target).closest("button");
+	const large = /** @type {HTMLDialogElement} */ (part("large"));
+
+	if (large.open) {
+		large.close();
+	} else if (button?.className === "view") {
+		large.getElementsByTagName("img")[0].src = button.getElementsByTagName("img")[0].src;
+		large.showModal();
+	} else if (button?.dataset.order && button.ariaDisabled !== "true") {
+		send(button.dataset.order, button.closest("li")?.dataset.id ?? "");
+	}
 });
 addEventListener("hashchange", () => location.reload());
 
