@@ -92,7 +92,7 @@ pace_admit(void)
 	uint32_t admitted = false;
 	struct msg *m;
 
-	if (r == NULL || action.call.tool == TOOL_CLOSE)
+	if (r == NULL)
 		return 0;
 	chan_send(session.hub, M_ADMIT, -1, "u", r->number);
 	if ((m = chan_await(session.hub, M_ADMIT, -1)) != NULL)
@@ -102,6 +102,8 @@ pace_admit(void)
 		return 0;
 	action.deadline = NEVER;
 	action_pause(100);
+	if (action.call.tool == TOOL_CLOSE)
+		return 0;
 	return action_fail("rate_limit",
 	    "RequestRate allows %d calls a minute. Wait, and call again.",
 	    r->number);
