@@ -65,7 +65,7 @@ picture_keep(enum picture which)
 	return picture_take(name, which);
 }
 
-/* For an approval. */
+/* For an approval, or the console. */
 void
 picture_view(void)
 {

@@ -207,6 +207,11 @@ serve(struct chan *const *caller)
 	disclose(&r);
 	if (action.begun)
 		picture_keep(PICTURE_AFTER);
+	/* A console shows the latest view, whether or not the log keeps it. */
+	if (action.begun && action.outcome == OUTCOME_DONE &&
+	    *action.pictures[PICTURE_AFTER].path == '\0' &&
+	    *policy_text(session.policy, KW_CONSOLE) != '\0')
+		picture_view();
 	if (session.end != NULL)
 		action_fail("session_lost", "%s",
 		    *session.end ? session.end : "The session was closed.");
