@@ -58,7 +58,8 @@ trail_file(int dir, const char *name, visit_fn *visit, void *arg)
 
 	/* A NUL must not hide what follows it. */
 	for (i = 0; i < len; i++)
-		text[i] = text[i] == '\0' ? '?' : text[i];
+		if (text[i] == '\0')
+			text[i] = '?';
 	while (
 	    (s = strsep(&rest, "\n")) != NULL && (rest != NULL || *s != '\0')) {
 		if ((line.comma = *s != '\0' && s[strlen(s) - 1] == ','))

@@ -45,3 +45,8 @@ console_files.c: $(CONSOLE_FILES) contrib/embed.sh
 	    $(srcdir)/unpriv/console/console.$$kind || exit; done >$@
 CLEANFILES += console_files.c
 EXTRA_DIST += $(CONSOLE_FILES)
+
+# For regress/run.
+console-scripts:
+	@echo unpriv/console/console.js
+.PHONY: console-scripts

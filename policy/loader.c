@@ -206,7 +206,7 @@ main(int argc, char **argv)
 			personal = STREQ(optarg, "personal");
 		else if (ch == 'r')
 			reload = true;
-		else if (ch == 's')
+		else if (ch == 's' && optarg != NULL)
 			session = optarg;
 		else if (ch == 'n' || ch == 'T')
 			only = ch;

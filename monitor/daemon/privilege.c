@@ -39,6 +39,7 @@ static bool
 privilege_is_borrowed(void)
 {
 	char map[128] = "", *p = map;
+	unsigned long inside, outside;
 	int fd = open("/proc/self/uid_map", O_RDONLY | O_CLOEXEC);
 
 	if (fd == -1 || read(fd, map, sizeof(map) - 1) == -1)
@@ -46,8 +47,10 @@ privilege_is_borrowed(void)
 		    "/proc/self/uid_map: %m; Bridle needs /proc and user "
 		    "namespaces");
 	close(fd);
-	return strtoul(p, &p, 10) == 0 && strtoul(p, &p, 10) != 0 &&
-	    strtoul(p, &p, 10) == 1 && STREQ(p, "\n");
+	inside = strtoul(p, &p, 10);
+	outside = strtoul(p, &p, 10);
+	return inside == 0 && outside != 0 && strtoul(p, &p, 10) == 1 &&
+	    STREQ(p, "\n");
 }
 
 static void

@@ -84,6 +84,7 @@ def test_deny_by_keyboard_and_kill_on_a_phone(service, site, browser):
     browser.press_key(key="Tab")
     browser.press_key(key="Enter", force=True)
     assert Reply(agent.receive()["result"])["rule"] == "approval:denied"
+    browser.wait(text="Nothing is waiting")
     browser.click(target="css:[data-order=kill]", force=True)
     browser.wait(text="No session is open")
     assert "operator" in agent.fails("session_lost", "snapshot")["message"]

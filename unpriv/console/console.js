@@ -13,7 +13,7 @@
 
 const NO_PASS = 4401, RETRY_MS = 2000;
 
-/* When the list has just moved, a click was meant for what was there before. */
+/* When a button has just moved, a click was meant for what was there before. */
 const SETTLE_MS = 700;
 
 /** @type {Record<string, string>} */
@@ -21,7 +21,6 @@ const DONE = { approve: "Approved.", deny: "Denied.", kill: "Ended." };
 
 /** @type {WebSocket} */
 let socket;
-let settling = 0;
 
 /** @param {string} id */
 function part(id) {
@@ -101,13 +100,16 @@ function reconcile(list, template, values, update, add = "append") {
 	return changed || items.size > 0;
 }
 
-/** @param {boolean} held */
-function holdApprovals(held) {
-	for (const button of document.querySelectorAll("[data-order=approve]"))
-		button.ariaDisabled = String(held);
-	clearTimeout(settling);
-	if (held)
-		settling = setTimeout(() => holdApprovals(false), SETTLE_MS);
+/** Holds each Approve button that is new or has moved. */
+function holdApprovals() {
+	for (const button of part("approvals").getElementsByTagName("button")) {
+		if (button.dataset.order !== "approve" || button.dataset.top === String(button.offsetTop))
+			continue;
+		clearTimeout(Number(button.dataset.timer));
+		button.ariaDisabled = "true";
+		Object.assign(button.dataset, { top: button.offsetTop,
+			timer: setTimeout(() => button.ariaDisabled = "false", SETTLE_MS) });
+	}
 }
 
 /** @param {HTMLElement} item @param {Pending & {principal: string}} p */
@@ -150,7 +152,7 @@ function showStatus(operator, sessions) {
 	say(part("state"), `Live, as ${operator}`);
 	document.title = `${pending.size > 0 ? `(${pending.size}) ` : ""}Bridle console`;
 	if (reconcile("approvals", "approval", pending, updateApproval)) {
-		holdApprovals(true);
+		holdApprovals();
 		if (pending.size > 0)
 			say(part("notice"), `${pending.size} waiting.`);
 		else if (part("notice").textContent?.endsWith("waiting."))
