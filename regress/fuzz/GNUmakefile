@@ -36,6 +36,7 @@ $(CORPUS)/%/seed1: $(top)/regress/fuzz/seeds/%
 all.a: $(OBJECTS) regress/fuzz/fuzz.o
 	@rm -f $@ && ar qcs $@ $^
 
+fuzz-audit: monitor/hub/disk.o
 fuzz-chunks: unpriv/http/body.o
 fuzz-dispatch: WRAP = poll clock_gettime accept4 connect filter_load
 fuzz-%: regress/fuzz/%.o all.a
