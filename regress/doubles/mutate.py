@@ -129,12 +129,14 @@ def outcomes(top, tests):
          report, "test_doubles.py", "-k", tests], cwd=top / "regress/e2e",
         env={**os.environ, "BRIDLE_BUILD": str(top / "build")},
         capture_output=True)
+    lines = {}
     for case in xml.etree.ElementTree.parse(report).iter("testcase"):
         trace = case.findtext("failure", "")
+        lines.setdefault(case.get("name"))
         # One that could not even open its page shows nothing.
-        failed = trace and "in visit" not in trace
-        line = trace.split("\n")[1].strip() if failed else None
-        yield case.get("name"), line
+        if trace and "in visit" not in trace:
+            lines[case.get("name")] = trace.split("\n")[1].strip()
+    return lines or {tests: None}
 
 
 def main(top, words):
@@ -150,7 +152,7 @@ def main(top, words):
         (top / name).write_text(mutate(text, old, new))
         shell("make", top / "build")
         print(f"{name}: {old}")
-        for test, line in list(outcomes(top, tests)) or [(tests, None)]:
+        for test, line in outcomes(top, tests).items():
             survivors += line is None
             print(f"\t{test}:", f"fails at {line}" if line else "SURVIVES",
                   flush=True)

@@ -426,9 +426,10 @@ def test_a_confirmation_for_another_element(double, visit, site):
 
 
 def test_a_confirmation_used_twice(double, visit, site):
-    b = visit(conf="RedZone ask")
-    question = b.refused("click", target="Pay now", force=True)["question"]
-    double.forge("click", target="Pay now", force="true", confirmed=question)
+    """By typing, since a click would also withdraw whatever is pending."""
+    b, space = visit(conf="RedZone ask"), {"target": "Pay now", "text": " "}
+    question = b.refused("type_text", **space, force=True)["question"]
+    double.forge("type_text", **space, force="true", confirmed=question)
     b.snapshot()
     b.refused("snapshot")
     assert until(site.marks) == ["pay"]
