@@ -3,6 +3,8 @@
 
 #include "monitor/session/monitor.h"
 
+#define PARSE_MS 5000
+
 static struct child {
 	enum role role;
 	const char *name;
@@ -88,6 +90,23 @@ child_wait(enum role role, int64_t deadline)
 	c->answer = NULL;
 	if (session.end == NULL)
 		return m;
+	msg_free(m);
+	return NULL;
+}
+
+/* The parse child's answer: a rule or "", its result or why not, a remedy. */
+struct msg *
+child_parse(enum msg_type type, const char *text, const char *said[3])
+{
+	struct msg *m;
+
+	child_start(ROLE_PARSE);
+	chan_send(session.child[ROLE_PARSE], type, -1, "s", text);
+	if ((m = child_wait(ROLE_PARSE, loop_now() + PARSE_MS)) != NULL &&
+	    m->type == M_PARSED &&
+	    msg_unpack(m, "sss", &said[0], &said[1], &said[2]) == 0)
+		return m;
+	session_end("The session's parse child broke the protocol.");
 	msg_free(m);
 	return NULL;
 }

@@ -122,6 +122,8 @@ void random_id(char id[17]);
 /* child.c */
 int child_start(enum role role);
 struct msg *child_wait(enum role role, int64_t deadline);
+struct msg *child_parse(
+    enum msg_type type, const char *text, const char *said[3]);
 
 /* serve.c */
 void serve(struct chan *const *caller);

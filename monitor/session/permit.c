@@ -21,23 +21,19 @@ static void
 permit_learn(const char *text)
 {
 	struct buf *tight = buf_new(FILE_MAX);
-	const char *fault = "it cannot be checked", *warning = "", *unused;
+	const char *said[3] = { "", "" };
 	struct span all, zone;
 	struct msg *m = NULL;
 	size_t tool, z;
 
 	free(file.text);
 	file.text = xstrdup(text);
-	if (strlen(text) > FILE_MAX) {
-		fault = "it is larger than 64 KiB";
-	} else if (child_start(ROLE_PARSE) == 0) {
-		chan_send(
-		    session.child[ROLE_PARSE], M_TOOL_ZONES, -1, "s", text);
-		if ((m = child_wait(ROLE_PARSE, loop_now() + 5000)) != NULL)
-			msg_unpack(m, "sss", &fault, &warning, &unused);
-	}
-	strlcpy(file.fault, fault, sizeof(file.fault));
-	strlcpy(file.warning, warning, sizeof(file.warning));
+	if (strlen(text) > FILE_MAX)
+		said[0] = "it is larger than 64 KiB";
+	else if ((m = child_parse(M_TOOL_ZONES, text, said)) == NULL)
+		said[0] = said[1] = "it cannot be checked";
+	strlcpy(file.fault, said[0], sizeof(file.fault));
+	strlcpy(file.warning, said[1], sizeof(file.warning));
 	msg_free(m);
 	for (text += strcspn(text, "{"); *text != '\0'; text++)
 		if (!isspace((unsigned char)*text))

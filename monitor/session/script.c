@@ -192,7 +192,7 @@ script_judge(struct script *s)
 int
 script_perform(struct buf *b, const char *tab)
 {
-	const char *rule, *remedy;
+	const char *said[3];
 	struct script s;
 	struct verdict v;
 	struct msg *m;
@@ -200,18 +200,14 @@ script_perform(struct buf *b, const char *tab)
 
 	s.session = buf_get_str(b);
 	s.frame = buf_get_str(b);
-	if (buf_end(b) == -1 || child_start(ROLE_PARSE) == -1)
+	if (buf_end(b) == -1 ||
+	    (m = child_parse(
+		 M_SCRIPT, call_text(&action.call, ARG_SCRIPT), said)) == NULL)
 		return -1;
-	chan_send(session.child[ROLE_PARSE], M_SCRIPT, -1, "s",
-	    call_text(&action.call, ARG_SCRIPT));
-	if ((m = child_wait(ROLE_PARSE, loop_now() + SCRIPT_MS)) == NULL)
-		return -1;
-	if (m->type != M_PARSED ||
-	    msg_unpack(m, "sss", &rule, &s.tree, &remedy) == -1) {
-		session_end("The session's parse child broke the protocol.");
-	} else if (*rule != '\0') {
-		verdict_set(&v, ZONE_BLACK, rule, "%s", s.tree);
-		verdict_remedy(&v, "%s", remedy);
+	s.tree = said[1];
+	if (*said[0] != '\0') {
+		verdict_set(&v, ZONE_BLACK, said[0], "%s", said[1]);
+		verdict_remedy(&v, "%s", said[2]);
 		action_refuse(&v);
 	} else {
 		rv = script_judge(&s);

@@ -14,23 +14,18 @@
 static int
 serve_url(const char *text)
 {
-	const char *rule, *answer, *remedy;
+	const char *said[3], *answer;
 	struct verdict v;
 	struct dest d;
 	struct msg *m;
 	int rv = -1;
 
-	if (child_start(ROLE_PARSE) == -1)
+	if ((m = child_parse(M_URL, text, said)) == NULL)
 		return -1;
-	chan_send(session.child[ROLE_PARSE], M_URL, -1, "s", text);
-	if ((m = child_wait(ROLE_PARSE, loop_now() + GRACE_MS)) == NULL)
-		return -1;
-	if (m->type != M_PARSED ||
-	    msg_unpack(m, "sss", &rule, &answer, &remedy) == -1) {
-		session_end("The session's parse child broke the protocol.");
-	} else if (*rule != '\0') {
-		verdict_set(&v, ZONE_BLACK, rule, "%s", answer);
-		verdict_remedy(&v, "%s", remedy);
+	answer = said[1];
+	if (*said[0] != '\0') {
+		verdict_set(&v, ZONE_BLACK, said[0], "%s", answer);
+		verdict_remedy(&v, "%s", said[2]);
 		action_refuse(&v);
 	} else if ((rv = dest_check_url(&d, answer, &v)) == 0) {
 		strlcpy(action.url, answer, sizeof(action.url));
