@@ -6,16 +6,16 @@
 #define PARSE_MS 5000
 
 static struct child {
-	enum role role;
 	const char *name;
 	size_t max;
+	enum role role;
 	bool awaited, misbehaved;
 	struct msg *answer;
 } children[ROLE_COUNT] = {
-	[ROLE_DRIVER] = { ROLE_DRIVER, "driver", 32 * MIB },
-	[ROLE_PARSE] = { ROLE_PARSE, "parse child", MSG_PARSE },
-	[ROLE_DNS] = { ROLE_DNS, "dns child", MSG_SMALL },
-	[ROLE_BROWSER] = { ROLE_BROWSER, "browser's launcher", KIB },
+	[ROLE_DRIVER] = { "driver", 32 * MIB, ROLE_DRIVER },
+	[ROLE_PARSE] = { "parse child", MSG_PARSE, ROLE_PARSE },
+	[ROLE_DNS] = { "dns child", MSG_SMALL, ROLE_DNS },
+	[ROLE_BROWSER] = { "browser's launcher", KIB, ROLE_BROWSER },
 };
 
 static int
