@@ -84,7 +84,7 @@ MUTATIONS = [
     ("sockets_without_a_question", S + "resolve.c", "&& credit > 0", ""),
     ("front_as_an_operator and caller", S + "monitor.c",
      'm->type != M_CANCEL || msg_unpack(m, "") == -1', "0"),
-    ("front_as_an_operator and not caller", "monitor/hub/hub.c",
+    ("front_as_an_operator and not caller", "monitor/hub/account.c",
      "SESSION_NAME_MAX))) return -1;", "SESSION_NAME_MAX))) return 0;"),
     ("saved_cookies", "monitor/hub/store.c", "shelf > last ||", ""),
     ("front_would_refuse", S + "serve.c", "input_check(c, &v) == -1", "0"),
