@@ -43,8 +43,8 @@ doc_DATA = README.md
 EXTRA_DIST += policy/bridled.conf debian/bridle.lintian-overrides \
 	debian/bridle.postinst debian/bridle.postrm debian/changelog \
 	debian/control debian/copyright debian/rules debian/source \
-	.clang-format .clang-tidy regress/e2e regress/node regress/package \
-	regress/run
+	.clang-format .clang-tidy .flake8 regress/bench regress/e2e \
+	regress/node regress/package regress/run
 
 # The policy is the operator's: agents cannot read it, and we never replace it.
 CONF = $(DESTDIR)$(sysconfdir)/bridle/bridled.conf
