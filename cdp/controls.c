@@ -23,7 +23,7 @@ tool_list_controls(void)
 	TAILQ_FOREACH(f, &driver.tab->frames, entry) {
 		if (!f->present)
 			continue;
-		probe_frame(f);
+		probe_controls(f);
 		answer = frame_call(f,
 		    driver_target()      ? "count" :
 			c->arg[ARG_LIKE] ? "suggest" :

@@ -42,6 +42,7 @@ struct frame {
 	int context; /* of our world, or 0 */
 	bool present, covered;
 	unsigned int probed; /* the call in which its hidden parts were found */
+	bool heard;          /* its listeners too */
 	json_t *known;       /* the nodes that those were */
 };
 
@@ -136,6 +137,7 @@ int frame_lift(struct frame *f, double *x, double *y, bool check);
 
 /* probe.c */
 void probe_frame(struct frame *f);
+void probe_controls(struct frame *f);
 
 /* journal.c */
 void journal_init(struct tab *tab);

@@ -18,7 +18,7 @@ ask_frames(const char *op, json_t *options)
 	TAILQ_FOREACH(f, &driver.tab->frames, entry) {
 		if (!f->present)
 			continue;
-		probe_frame(f);
+		probe_controls(f);
 		if ((answer = frame_call(f, op, json_copy(options))) == NULL &&
 		    *f->parent == '\0')
 			return NULL;

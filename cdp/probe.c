@@ -82,17 +82,19 @@ probe_listeners(struct frame *f, const char *document)
 }
 
 /* What fails here is only not seen, so it is no error. */
-void
-probe_frame(struct frame *f)
+static void
+probe(struct frame *f, bool listeners)
 {
 	const char *document, *markup;
 	int roots = ROOTS_MAX;
 
-	if ((f->context != 0 && f->probed == driver.calls) ||
+	if ((f->context != 0 && f->probed == driver.calls &&
+		f->heard >= listeners) ||
 	    *driver.code != '\0')
 		return;
 	if ((document = frame_handle(f, "document", json_object())) != NULL) {
 		f->probed = driver.calls;
+		f->heard = listeners;
 		/* The markup is far cheaper than the tree, and tells if that is
 		 * needed. */
 		if ((markup = link_raw(
@@ -103,7 +105,22 @@ probe_frame(struct frame *f)
 					  "s", document),
 				"node"),
 			    &roots);
-		probe_listeners(f, document);
+		if (listeners)
+			probe_listeners(f, document);
 	}
 	fail_clear();
+}
+
+/* Enough to find every element. */
+void
+probe_frame(struct frame *f)
+{
+	probe(f, false);
+}
+
+/* Enough to say what can be clicked, too. */
+void
+probe_controls(struct frame *f)
+{
+	probe(f, true);
 }

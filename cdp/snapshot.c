@@ -48,7 +48,7 @@ snapshot_frame(
 
 	if (v->depth > 0 && depth >= v->depth)
 		return 0;
-	probe_frame(f);
+	probe_controls(f);
 	answer = frame_call(f, "snapshot",
 	    json_pack("{si ss* so sb si}", "budget",
 		nesting == 1 ? v->budget : 0, "ref", ref, "find",

@@ -55,14 +55,20 @@ gate_read(struct buf *b, struct element *e)
 static int
 gate_install(const char *target, const char *frame)
 {
+	static char last[2 * ID_SIZE];
 	int context = scan_number(
 	    scan_get(browser_call(target, "Page.createIsolatedWorld",
 			 "'frameId':%s,'worldName':%s", frame, gate_world()),
 		"executionContextId"));
+	const struct target *t = target_by_session(target);
+	char here[sizeof(last)];
 
-	if (context != -1)
+	snprintf(here, sizeof(here), "%.64s %d %u", target, context,
+	    t == NULL ? 0 : t->commits);
+	if (context != -1 && !STREQ(here, last))
 		browser_send(target, "Runtime.evaluate",
 		    "'expression':%s,'contextId':%d", gate_script, context);
+	strlcpy(last, here, sizeof(last));
 	return context;
 }
 

@@ -73,6 +73,15 @@ script_hold(struct script *s, int context, const char *expression)
 	return SCAN(answer, "result.objectId", s->entry);
 }
 
+/* Learns the origin.  An interpreter that has the allow-list needs no other. */
+static int
+script_open(struct script *s, const char *list)
+{
+	return SCAN(browser_call(s->session, "Runtime.callFunctionOn",
+			CALL "[{'value':'open'},{'value':%s}]", s->entry, list),
+	    "result.value", s->origin);
+}
+
 /* A context's number may mean another world in the next document's process. */
 static int
 script_enter(struct script *s)
@@ -92,10 +101,7 @@ script_enter(struct script *s)
 		script_hold(s, context, interpreter_script);
 		script_hold(s, context, ENTRY);
 	}
-	if (SCAN(browser_call(s->session, "Runtime.callFunctionOn",
-		     CALL "[{'value':'open'},{'value':%s}]", s->entry,
-		     script_list),
-		"result.value", s->origin) != 0 ||
+	if ((script_open(s, "") != 0 && script_open(s, script_list) != 0) ||
 	    (t = target_by_session(s->session)) == NULL ||
 	    t->commits != commits)
 		return action_fail("page_changed",

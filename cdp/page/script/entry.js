@@ -89,10 +89,11 @@ function runScript(tree, args, mayAct) {
 	});
 }
 
-/** @param {string} list The allow-list. */
+/** @param {string} list The allow-list, or "" if it has been given. */
 function openScripts(list) {
-	readAllowList(list);
-	return self.origin;
+	if (list !== "")
+		readAllowList(list);
+	return allowRows.size > 0 ? self.origin : null;
 }
 
 Reflect.set(globalThis, Symbol.for("bridle.script"),
