@@ -498,15 +498,15 @@ def test_the_console_gives_other_orders(double, service, words):
 
 
 def test_the_console_asks_for_another_file(double, service):
-    service.start(SERVERS).token("ann")
+    service.start(SERVERS)
     double.down("console", "ANSWER", lambda *_: False)
-    console = double["console"]
-    stored, = (service.data / "tokens").iterdir()
-    (service.data / "audit/screenshots").mkdir(exist_ok=True)
-    for path in (f"audit/screenshots/../../tokens/{stored.name}", str(stored)):
-        console.send("ORDER", "open", "root", path, "")
-    assert until(lambda: len(console.bodies("down", "ANSWER")) == 2)
-    assert not any(m[3] for m in console.seen)
+    console, audit = double["console"], service.data / "audit"
+    (audit / "screenshots").mkdir(exist_ok=True)
+    for path in ("notes", "screenshots/../notes", "screenshots/a.jpg"):
+        (audit / path).write_text("x")
+        console.send("ORDER", "open", "root", f"audit/{path}", "")
+    assert until(lambda: len(console.bodies("down", "ANSWER")) == 3)
+    assert [m[3] for m in console.seen[-3:]] == [0, 0, 1]
 
 
 @pytest.mark.parametrize("role, kind, fields", [
