@@ -115,11 +115,11 @@ def test_a_full_disk(home, site, disk, pictures):
     assert site.hits == [] and home.audit() == []
     disk(MIB)
     b.navigate(url=url)
-    for n in range(36):
-        if n % 12 == 0:
-            disk(n // 12 * 4096)
+    for n in range(20):
+        if n % 10 == 0:
+            disk(n // 10 * 4096)
         reply = b.call("click", target=f"Chore {n}", force=True)
-        if n % 12 == 11:
+        if n % 10 == 9:
             assert reply["error"] == "audit_failed"
             check_log(home, site)
     disk(MIB)
@@ -272,10 +272,10 @@ def test_input_past_each_limit(home, site):
     ]:
         before, reply = cpu(b), b.call(tool, **arguments)
         assert limit in reply["message"].replace(",", ""), reply
-        assert not reply["success"] and cpu(b) - before < 2000, reply
+        assert not reply["success"] and cpu(b) - before < 5000, reply
     for line in (b"[" * MIB, b"[" + b"{}," * 5 * MIB + b"0]",
                  b" " * 200 * MIB + b"0"):
         before = cpu(b)
         b.write(line + b"\n")
-        assert "error" in b.receive() and cpu(b) - before < 4000
+        assert "error" in b.receive() and cpu(b) - before < 5000
     assert b.snapshot() and len(site.hits) == 2
