@@ -39,7 +39,8 @@ struct frame {
 	char id[ID_SIZE], parent[ID_SIZE], loader[ID_SIZE];
 	char origin[300];
 	struct session *session;
-	int context; /* of our world, or 0 */
+	int context;  /* of our world, or 0 */
+	int document; /* its node, or 0 */
 	bool present, covered;
 	unsigned int probed; /* the call in which its hidden parts were found */
 	bool heard;          /* its listeners too */
@@ -56,6 +57,7 @@ struct tab {
 	unsigned int born;             /* the call that it opened in */
 	unsigned int documents, moves; /* navigations across and within them */
 	unsigned int activity;         /* counts whatever unsettles it */
+	unsigned int refreshed; /* the activity when its frames were listed */
 	int64_t requested,
 	    parsed; /* when a navigation was asked for, and read */
 	int status;

@@ -71,7 +71,17 @@ frame_refresh(struct tab *tab)
 	struct session *s;
 	struct frame *f;
 	json_t *tree;
+	unsigned int activity = tab->activity;
 
+	/* Frames come and go with events, and a world that is lost is noticed.
+	 */
+	if (tab->refreshed == activity &&
+	    (f = frame_find(tab, tab->id)) != NULL && f->context != 0 &&
+	    TAILQ_NEXT(TAILQ_FIRST(&tab->frames), entry) == NULL) {
+		strlcpy(driver.origin, f->origin, sizeof(driver.origin));
+		return f;
+	}
+	tab->refreshed = activity;
 	TAILQ_FOREACH(f, &tab->frames, entry)
 		f->present = false;
 	TAILQ_FOREACH(s, &driver.sessions, entry) {
@@ -101,6 +111,7 @@ frame_enter(struct frame *f)
 			"executionContextId")) == 0)
 		return link_trouble();
 	f->probed = 0;
+	f->document = 0;
 	json_object_clear(f->known);
 	link_send(f->session, CMD_INSTALL, "d", f->context);
 	return 0;

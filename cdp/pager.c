@@ -6,10 +6,10 @@
 #include "guards/redact.h"
 
 static struct document {
-	unsigned int id;
 	json_t *whole;      /* a string or an array */
 	const char *member; /* where it goes; NULL for the fenced block */
 	char origin[sizeof(driver.origin)];
+	unsigned int id;
 	/* Where only the start is kept: what makes the whole, and of which
 	 * page. */
 	json_t *(*complete)(void);
@@ -120,8 +120,8 @@ pager_start(json_t *whole, const char *member, const char *origin)
 	int rv;
 
 	json_decref(d->whole);
-	*d = (struct document){ last_id, json_incref(pager_redact(whole)),
-		member };
+	*d = (struct document){ json_incref(pager_redact(whole)), member,
+		.id = last_id };
 	strlcpy(d->origin, *origin ? origin : driver.origin, sizeof(d->origin));
 	rv = pager_page(d, 0);
 	/* One that fitted a page need not push out one that did not. */

@@ -62,16 +62,14 @@ probe_shares_world(const struct frame *f)
  * every element that has a listener with a wrapper of another world.
  */
 static void
-probe_listeners(struct frame *f, const char *document)
+probe_listeners(struct frame *f)
 {
 	struct session *s = f->session;
 	int budget = LISTENERS_MAX;
 	json_t *answer, *listener;
 	size_t i;
 
-	answer = link_call(s, CMD_DESCRIBE, "s", document);
-	answer = link_call(s, CMD_RESOLVE_IN_PAGE, "d",
-	    jsonx_int(answer, "node.backendNodeId"));
+	answer = link_call(s, CMD_RESOLVE_IN_PAGE, "d", f->document);
 	answer = link_call(s, CMD_LISTENERS, "sd",
 	    jsonx_str(answer, "object.objectId"), !probe_shares_world(f));
 	json_array_foreach(jsonx_get(answer, "listeners"), i, listener)
@@ -92,21 +90,26 @@ probe(struct frame *f, bool listeners)
 		f->heard >= listeners) ||
 	    *driver.code != '\0')
 		return;
-	if ((document = frame_handle(f, "document", json_object())) != NULL) {
+	if ((f->context == 0 || f->document == 0) &&
+	    (document = frame_handle(f, "document", json_object())) != NULL)
+		f->document = jsonx_int(
+		    link_call(f->session, CMD_DESCRIBE, "s", document),
+		    "node.backendNodeId");
+	if (f->context != 0 && f->document != 0) {
 		f->probed = driver.calls;
 		f->heard = listeners;
 		/* The markup is far cheaper than the tree, and tells if that is
 		 * needed. */
 		if ((markup = link_raw(
-			 f->session, CMD_MARKUP, "s", document)) != NULL &&
+			 f->session, CMD_MARKUP, "d", f->document)) != NULL &&
 		    strstr(markup, "shadowrootmode=\\\"closed") != NULL)
 			probe_roots(f,
 			    jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP,
-					  "s", document),
+					  "d", f->document),
 				"node"),
 			    &roots);
 		if (listeners)
-			probe_listeners(f, document);
+			probe_listeners(f);
 	}
 	fail_clear();
 }

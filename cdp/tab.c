@@ -217,6 +217,7 @@ static const struct {
 	{ "Page.frameStartedLoading", THE_TOP_FRAME, on_started },
 	{ "Page.frameStoppedLoading", THE_TOP_FRAME, on_stopped },
 	{ "Page.domContentEventFired", A_SESSION, on_parsed },
+	{ "Page.frameAttached", A_SESSION, NULL },
 	{ "Page.frameNavigated", A_SESSION, on_navigated },
 	{ "Page.navigatedWithinDocument", THE_TOP_FRAME, on_moved },
 	{ "Runtime.executionContextsCleared", A_SESSION, on_cleared },
@@ -239,12 +240,13 @@ tab_event(const char *text)
 		    (s == NULL &&
 			(events[i].from != ANYWHERE ||
 			    jsonx_get(event, "sessionId"))) ||
-		    (events[i].from == THE_TOP_FRAME &&
+		    (s != NULL && events[i].from == THE_TOP_FRAME &&
 			!STREQ(jsonx_str(params, "frameId"), s->tab->id)))
 			continue;
 		if (s != NULL)
 			s->tab->activity++;
-		events[i].handle(s, params);
+		if (events[i].handle != NULL)
+			events[i].handle(s, params);
 	}
 	if (s != NULL)
 		journal_event(s->tab, method, params);

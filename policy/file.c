@@ -175,7 +175,7 @@ file_words(struct policy *p, struct source *src, char **words, int n)
 static int
 file_statement(struct policy *p, struct source *src, char *line)
 {
-	char *words[WORDS_MAX];
+	char *words[WORDS_MAX] = { NULL };
 	int n = file_split(p, line, words);
 
 	return n <= 0 ? n : file_words(p, src, words, n);

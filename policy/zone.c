@@ -63,7 +63,7 @@ zone_decode(const char *url)
 	const char *from;
 
 	for (from = text; *from != '\0'; from++, to++) {
-		*to = *from == '+' ? ' ' : *from;
+		*to = (char)(*from == '+' ? ' ' : *from);
 		if (*to == '%' && isxdigit((unsigned char)from[1]) &&
 		    isxdigit((unsigned char)from[2])) {
 			*to = (char)MAXIMUM(

@@ -166,6 +166,9 @@ async function aim({ ref, need, scroll }) {
 			quote(tidy(seen, 200))} and is now ${describe(el, now)}. Nothing was done.`);
 	if (need === "field" || need === "file")
 		el = fieldOf(el);
+	unchanged = false;
+	if (need === "field" && /text|sensitive/.test(fieldKind(el)))
+		watchChanges();
 	if (need === "keys" && fieldKind(controlOf(el)) !== "")
 		el = controlOf(el);
 	if (need !== "point" && isDisabled(controlOf(el)))

@@ -42,14 +42,37 @@ function scrollPage({ ref, direction, amount }) {
 	};
 }
 
+const CHANGES = { subtree: true, childList: true, characterData: true };
+
+/* Whether the document is as it was when a field was last aimed at. */
+let unchanged = false;
+const firstChange = new MutationObserver(() => {
+	unchanged = false;
+	firstChange.disconnect();
+});
+
+function watchChanges() {
+	unchanged = true;
+	firstChange.observe(document, CHANGES);
+}
+
 /* Resolves after the first frame that brings no change, or gives up. */
 async function quiet() {
+	/* A value that the page did not react to needs no frame. */
+	if (unchanged) {
+		await new Promise((resolve) => matchMedia("(scripting: none)").matches ? resolve(null) : setTimeout(resolve));
+		firstChange.disconnect();
+		if (unchanged) {
+			unchanged = false;
+			return {};
+		}
+	}
 	const until = performance.now() + 300;
 	let changed = true;
 	const observer = new MutationObserver(() => {
 		changed = true;
 	});
-	observer.observe(document, { subtree: true, childList: true, characterData: true });
+	observer.observe(document, CHANGES);
 	while (changed && performance.now() < until) {
 		changed = false;
 		await nextFrame();

@@ -90,8 +90,7 @@ def work(s, times):
         "document.querySelector('#count').textContent"))
     assert f"Dobbin {REPEATS - 1}/{REPEATS}" in json.dumps(proof), proof
     s.do("navigate", f"{SHOP}/article")
-    for n in range(2):
-        timed(times["Snapshot of a 1 MB article"], s.do, "snapshot")
+    timed(times["Snapshot of a 1 MB article"], s.do, "snapshot")
 
 
 def page_through(s):

@@ -13,6 +13,11 @@
 #define NSS_DIR    LAUNCH_HOME "/.pki/nssdb"
 #define PEM_END    "-----END CERTIFICATE-----"
 
+static const char features[] =
+    "--disable-features=AutofillServerCommunication,HttpsUpgrades,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
+    "Prerender2,Translate";
+
 /* Chromium's own sandbox is on because nothing here turns it off. */
 static const char *flags[] = {
 	"chromium",
@@ -42,9 +47,7 @@ static const char *flags[] = {
 	"--disable-popup-blocking",
 	"--disable-smooth-scrolling",
 	"--disable-sync",
-	"--disable-features=AutofillServerCommunication,HttpsUpgrades,"
-	"MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
-	"Prerender2,Translate",
+	features,
 	"--hide-scrollbars",
 	"--mute-audio",
 	"--no-first-run",

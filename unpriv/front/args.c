@@ -3,8 +3,7 @@
 
 #include "unpriv/front/front.h"
 
-#define FIELDS_MAX 100
-#define FILES_MAX  100
+#define OBJECTS_MAX 100
 
 #define INVALID(r, ...) reply_fail(r, "invalid_arguments", __VA_ARGS__)
 
@@ -133,12 +132,12 @@ args_field(struct job *job, json_t *field, struct reply *r)
 static int
 args_objects(struct job *job, enum arg arg, json_t *list, struct reply *r)
 {
-	size_t i, most = arg == ARG_FIELDS ? FIELDS_MAX : FILES_MAX;
+	size_t i;
 	json_t *item;
 
-	if (json_array_size(list) == 0 || json_array_size(list) > most)
-		return INVALID(r, "%s is a list of 1 to %zu objects.",
-		    args[arg].name, most);
+	if (json_array_size(list) == 0 || json_array_size(list) > OBJECTS_MAX)
+		return INVALID(r, "%s is a list of 1 to %d objects.",
+		    args[arg].name, OBJECTS_MAX);
 	json_array_foreach(list, i, item)
 		if ((arg == ARG_FIELDS ?
 			    args_field(job, item, r) :
