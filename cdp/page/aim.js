@@ -40,9 +40,12 @@ function notePlace(el) {
  * @param {Element} el
  */
 async function isStill(el) {
-	const place = notePlace(el);
-	if (performance.now() - place.when > 50 && document.getAnimations().length === 0)
+	const place = notePlace(el), animations = document.getAnimations();
+	if (performance.now() - place.when > 50 && animations.length === 0)
 		return true;
+	/* An animation's first frame shows no movement yet. */
+	if (animations.some((animation) => animation.pending))
+		await nextFrame().then(nextFrame);
 	await nextFrame();
 	return notePlace(el) === place;
 }

@@ -1,3 +1,4 @@
+import fcntl
 import subprocess
 import sys
 
@@ -8,6 +9,25 @@ from harness import SOURCE, Home
 from servers import Closed, NameServer, Site
 
 network.enter()
+
+# Fetching robots.txt costs each browser a process, so most tests do without.
+WITH_ROBOTS = {f"test_{name}" for name in (
+    "apps config dialects doubles egress mcp politeness tabs tutorial").split()}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "alone: loads the machine, so runs alone")
+
+
+@pytest.fixture(autouse=True)
+def turn(request):
+    """A lock among the workers, with a gate so that a lone test gets in."""
+    with open(__file__) as gate, open(network.__file__) as lock:
+        fcntl.flock(gate, fcntl.LOCK_EX)
+        fcntl.flock(lock, fcntl.LOCK_EX if request.node.get_closest_marker("alone")
+                    else fcntl.LOCK_SH)
+        fcntl.flock(gate, fcntl.LOCK_UN)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -41,8 +61,8 @@ def closed():
 
 
 @pytest.fixture
-def home(tmp_path, site):
-    home = Home(tmp_path)
+def home(request, tmp_path, site):
+    home = Home(tmp_path, request.module.__name__ in WITH_ROBOTS)
     yield home
     home.close()
 

@@ -14,8 +14,9 @@ SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("BRIDLE_BUILD", SOURCE / "build"))
 MODULES = BUILD / "node" / "node_modules"
 ROLES = ("hub", "monitor", "front", "driver", "parse", "dns")
-# Tests of the defaults remove Home.usual, or say otherwise first.
+# To save time.  Tests of these say otherwise first, or are in WITH_ROBOTS.
 BRISK = "Delay 0\nAuditScreenshots no\n"
+NO_ROBOTS = "Match origin *\nRobots ignore\nMatch all\n"
 
 
 class Reply(dict):
@@ -128,7 +129,7 @@ class Mcp:
 class Home:
     """One user's environment and data directory."""
 
-    def __init__(self, path):
+    def __init__(self, path, robots=True):
         self.path = path
         self.data = path / "data"
         self.env = {"PATH": os.environ["PATH"], "HOME": str(path),
@@ -137,7 +138,8 @@ class Home:
         self.sessions = set()
         self.usual = path / ".config/bridle/bridled.conf"
         self.usual.parent.mkdir(parents=True)
-        self.usual.write_text(BRISK)
+        self.brisk = BRISK + ("" if robots else NO_ROBOTS)
+        self.usual.write_text(self.brisk)
 
     def conf(self, text, name="bridled.conf"):
         (self.path / name).write_text(text)
@@ -145,7 +147,7 @@ class Home:
 
     def mcp(self, *flags, conf=None, **more):
         if conf is not None:
-            flags += ("-f", self.conf(f"{conf}\nMatch all\n{BRISK}",
+            flags += ("-f", self.conf(f"{conf}\nMatch all\n{self.brisk}",
                                       f"{len(self.clients)}.conf"))
         self.clients.append(Mcp(self.env, *flags, **more))
         return self.clients[-1]

@@ -195,6 +195,7 @@ def flood(path):
     return conn
 
 
+@pytest.mark.alone
 def test_twenty_sessions_beside_three_bad_ones(service, site):
     service.start(LISTEN + "ActionTimeout 90s")
     token, rude = service.token("many"), Http(service.token("rude"))
