@@ -48,18 +48,6 @@ evaluate_prepare(const struct aim *a)
 	    0;
 }
 
-static size_t
-evaluate_size(const json_t *value)
-{
-	struct buf *b = buf_new(SIZE_MAX);
-	size_t size;
-
-	jsonx_dump(b, value);
-	size = buf_len(b);
-	buf_free(b);
-	return size;
-}
-
 static bool
 evaluate_can_page(const json_t *value)
 {
@@ -67,7 +55,7 @@ evaluate_can_page(const json_t *value)
 	size_t i;
 
 	json_array_foreach(value, i, item)
-		if (evaluate_size(item) > WHOLE_MAX)
+		if (jsonx_size(item) > WHOLE_MAX)
 			return false;
 	return json_is_array(value) || json_is_string(value);
 }
@@ -133,7 +121,7 @@ tool_evaluate(void)
 	if (jsonx_true(reply, "acted")) {
 		driver.inputs++;
 		settle(driver.tab);
-		if (evaluate_size(result) <= BRIEF_MAX &&
+		if (jsonx_size(result) <= BRIEF_MAX &&
 		    settle_show(driver.tab, documents) == -1)
 			return -1;
 	}

@@ -114,6 +114,19 @@ jsonx_dump(struct buf *out, const json_t *value)
 	free(text);
 }
 
+/* The bytes that jsonx_dump() would write. */
+size_t
+jsonx_size(const json_t *value)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+	size_t size;
+
+	jsonx_dump(b, value);
+	size = buf_len(b);
+	buf_free(b);
+	return size;
+}
+
 json_t *
 jsonx_get(const json_t *value, const char *path)
 {

@@ -13,6 +13,7 @@ json_t *jsonx_parse(const char *text, size_t len);
 json_t *jsonx_parse_request(const char *text, size_t len);
 json_t *jsonx_text(const char *text);
 void jsonx_dump(struct buf *out, const json_t *value);
+size_t jsonx_size(const json_t *value);
 
 /* A path is names joined by dots.  What is missing is NULL, "", 0 or false. */
 json_t *jsonx_get(const json_t *value, const char *path);

@@ -35,13 +35,17 @@ file_split(struct policy *p, char *s, char *words[WORDS_MAX])
 	if (s[len += strspn(s + len, BLANKS)] == '=' && *s != '=')
 		s[len] = ' ';
 	while (*(s += strspn(s, BLANKS)) != '\0' && *s != '#') {
-		if (n == WORDS_MAX)
-			return policy_fail(
+		if (n == WORDS_MAX) {
+			policy_fail(
 			    p, "more than %d words on a line", WORDS_MAX);
+			return -1;
+		}
 		if (*s == '"' || *s == '\'') {
 			words[n++] = s + 1;
-			if ((s = strchr(s + 1, *s)) == NULL)
-				return policy_fail(p, "a quote is not closed");
+			if ((s = strchr(s + 1, *s)) == NULL) {
+				policy_fail(p, "a quote is not closed");
+				return -1;
+			}
 		} else {
 			words[n++] = s;
 			s += strcspn(s, BLANKS);
@@ -175,7 +179,7 @@ file_words(struct policy *p, struct source *src, char **words, int n)
 static int
 file_statement(struct policy *p, struct source *src, char *line)
 {
-	char *words[WORDS_MAX] = { NULL };
+	char *words[WORDS_MAX];
 	int n = file_split(p, line, words);
 
 	return n <= 0 ? n : file_words(p, src, words, n);

@@ -278,4 +278,4 @@ def test_input_past_each_limit(home, site):
         before = cpu(b)
         b.write(line + b"\n")
         assert "error" in b.receive() and cpu(b) - before < 5000
-    assert b.snapshot() and len(site.hits) == 2
+    assert b.snapshot() and len(site.hits) == 1

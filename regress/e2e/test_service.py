@@ -8,6 +8,8 @@ import signal
 import socket
 import time
 
+import pytest
+
 from harness import Reply, family
 from servers import background, until
 from service import Http

@@ -139,18 +139,6 @@ extra_answer(struct reply *r, json_t *members)
 	r->members = members;
 }
 
-static size_t
-extra_size(const json_t *value)
-{
-	struct buf *b = buf_new(SIZE_MAX);
-	size_t size;
-
-	jsonx_dump(b, value);
-	size = buf_len(b);
-	buf_free(b);
-	return size;
-}
-
 /* The list that takes most room, among those that can lose an item. */
 static void
 extra_longest(json_t *value, json_t **longest, size_t *most)
@@ -159,8 +147,8 @@ extra_longest(json_t *value, json_t **longest, size_t *most)
 	json_t *item;
 	size_t i;
 
-	if (json_array_size(value) > 1 && extra_size(value) > *most) {
-		*most = extra_size(value);
+	if (json_array_size(value) > 1 && jsonx_size(value) > *most) {
+		*most = jsonx_size(value);
 		*longest = value;
 	}
 	json_array_foreach(value, i, item)
@@ -180,7 +168,7 @@ extra_fit(struct reply *r)
 	json_int_t omitted = 0;
 	json_t *longest;
 
-	while (extra_size(r->members) > MEMBERS_MAX - text) {
+	while (jsonx_size(r->members) > MEMBERS_MAX - text) {
 		longest = NULL;
 		most = 0;
 		extra_longest(r->members, &longest, &most);
