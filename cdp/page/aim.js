@@ -36,6 +36,18 @@ function notePlace(el) {
 }
 
 /**
+ * An animation that has only begun shows no movement yet.  One without an end is left to show it.
+ * @param {Animation} animation
+ * @param {Element} el
+ */
+function willMove({ effect, playState }, el) {
+	return playState === "running" && effect instanceof KeyframeEffect && effect.pseudoElement === null &&
+		Number(effect.getComputedTiming().endTime) < 3000 && nearest(el, (e) => e === effect.target) !== null &&
+		effect.getKeyframes().some((frame) => Object.keys(frame).some((name) =>
+			/^(margin|inset|top|left|right|bottom|transform|translate|scale|rotate)/.test(name)));
+}
+
+/**
  * What is where it was some frames ago, with nothing animated, need not be watched for another.
  * @param {Element} el
  */
@@ -43,9 +55,8 @@ async function isStill(el) {
 	const place = notePlace(el), animations = document.getAnimations();
 	if (performance.now() - place.when > 50 && animations.length === 0)
 		return true;
-	/* An animation's first frame shows no movement yet. */
-	if (animations.some((animation) => animation.pending))
-		await nextFrame().then(nextFrame);
+	if (animations.some((animation) => willMove(animation, el)))
+		return false;
 	await nextFrame();
 	return notePlace(el) === place;
 }

@@ -47,8 +47,7 @@ def test_a_cancelled_call_restores_the_session(home, site, url):
     b.navigate(url=site.page("Mine"))
     call = b.start("chaos_test", url=url, networkLatency=20000,
                    blockUrls=["lib"])
-    assert until(lambda: [r["parameters"].get("step") for r in home.audit(
-        result="started")].count("tab_new") == 2, 30)
+    assert until(lambda: len(site.got("/shop")) == 2, 15)
     b.send("notifications/cancelled", {"requestId": call}, notice=True)
     assert "Mine" in b.snapshot().text and len(b.tab_list()["tabs"]) == 1
     assert "3 gold" in b.navigate(url=url).text

@@ -1,6 +1,7 @@
 """bridled.conf, through the real parser."""
 
-import getpass
+import os
+import pwd
 import re
 import subprocess
 
@@ -66,7 +67,7 @@ def test_include_and_match(home, site):
     (home.path / "d").mkdir()
     home.conf("Deny b.test\nMatch origin a.test:8080\nRedPhrase wave", "d/1")
     b = home.mcp(conf=f"""Include d/* none/*
-        Match user !{getpass.getuser()},*
+        Match user !{pwd.getpwuid(os.getuid()).pw_name},*
             Deny a.test
         Match user *
             Allow localhost:3000""")
