@@ -1,11 +1,4 @@
 # What a system installs beside the programs.
-pkglibexec_PROGRAMS += bridle-selftest
-bridle_selftest_SOURCES = client/connect.c client/selftest/census.c \
-	client/selftest/host.c client/selftest/instance.c \
-	client/selftest/jails.c client/selftest/selftest.c \
-	client/selftest/selftest.h client/selftest/site.c
-bridle_selftest_LDADD = $(bridle_LDADD)
-AM_CPPFLAGS += -DPKGDATADIR='"$(pkgdatadir)"'
 
 # These name directories, which are final only when make runs.
 man_MANS = docs/man/bridle.1 docs/man/bridled.conf.5 docs/man/bridlectl.8 \
@@ -42,9 +35,7 @@ pkgdata_DATA = contrib/haproxy.cfg policy/bridled.conf
 doc_DATA = README.md
 EXTRA_DIST += policy/bridled.conf debian/bridle.lintian-overrides \
 	debian/bridle.postinst debian/bridle.postrm debian/changelog \
-	debian/control debian/copyright debian/rules debian/source \
-	.clang-format .clang-tidy .flake8 regress/bench regress/e2e \
-	regress/node regress/package regress/run
+	debian/control debian/copyright debian/rules debian/source
 
 # The policy is the operator's: agents cannot read it, and we never replace it.
 CONF = $(DESTDIR)$(sysconfdir)/bridle/bridled.conf

@@ -1,4 +1,31 @@
-# The doubles and the fuzzers.  None is installed.
+# Tests, doubles, fuzzers and the benchmark.  None is installed.
+
+# "make check" runs the unit tests; regress/run runs all there are.
+TESTS = regress/unit/test_addr regress/unit/test_chan regress/unit/test_filter \
+	regress/unit/test_heuristics regress/unit/test_lexicon \
+	regress/unit/test_plain regress/unit/test_robots \
+	regress/unit/test_scan regress/unit/test_script \
+	regress/unit/test_shortest regress/unit/test_url
+CONFORMANCE = regress/conformance/captions regress/conformance/robots \
+	regress/conformance/urls
+check_PROGRAMS = $(TESTS) $(CONFORMANCE)
+# For the programs that name no libraries of their own, which are those.
+LDADD = $(JAILED) $(CMOCKA_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
+	$(SODIUM_LIBS)
+
+conformance: $(CONFORMANCE)
+	@test -n "$(DATA)" || { echo "usage: make $@ DATA=DIRECTORY"; exit 2; }
+	@data=`cd "$(DATA)" 2>/dev/null || cd "$(srcdir)/$(DATA)" && pwd` && \
+	regress/conformance/urls "$$data/urltestdata.json" && \
+	regress/conformance/robots "$$data/robots.jsonl" && \
+	regress/conformance/captions "$$data/captions.jsonl"
+
+bench: all
+	@mkdir -p bench && cp $(srcdir)/regress/bench/package.json bench
+	@cd bench && npm install -s --ignore-scripts --no-audit --no-fund
+	@BRIDLE_BUILD=$(abs_builddir) PYTHONPATH=$(abs_srcdir)/regress/e2e \
+	    /usr/bin/python3 -B $(srcdir)/regress/bench/bench.py $(BENCH)
+
 noinst_PROGRAMS = regress/doubles/double
 regress_doubles_double_LDADD = $(BASE)
 
@@ -30,9 +57,26 @@ soak: all
 mutants:
 	/usr/bin/python3 -B $(srcdir)/regress/doubles/mutate.py
 
-EXTRA_DIST += regress/doubles/mutate.py regress/fuzz
+# For regress/run.
+units: $(TESTS)
+compile_flags.txt: Makefile
+	@printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) >$@
+console-scripts:
+	@echo unpriv/console/console.js
+gate-scripts:
+	@echo $(GATE_JS)
+page-scripts:
+	@echo $(PAGE_JS)
+script-scripts:
+	@echo $(SCRIPT_JS)
+
+EXTRA_DIST += .clang-format .clang-tidy .flake8 regress/bench \
+	regress/doubles/mutate.py regress/e2e regress/fuzz regress/node \
+	regress/package regress/run regress/unit/unit.h
+CLEANFILES += compile_flags.txt regress/*/*.map
 
 clean-local:
 	rm -rf fuzz
 
-.PHONY: fuzz fuzz-check mutants soak
+.PHONY: bench conformance console-scripts fuzz fuzz-check gate-scripts mutants \
+	page-scripts script-scripts soak units
