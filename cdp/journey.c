@@ -67,9 +67,7 @@ journey_shoot(void)
 
 	if (json_array_size(pictures) == PICTURES_MAX || !journey_can_look())
 		return NULL;
-	data = jsonx_str(
-	    link_call(driver.tab->session, CMD_SCREENSHOT, "s", "jpeg"),
-	    "data");
+	data = picture_for_log(driver.tab->id);
 	if (*data == '\0' || strlen(data) > PICTURE_MAX)
 		return NULL;
 	json_array_append_new(pictures, json_string(data));

@@ -102,6 +102,18 @@ def test_a_mobile_journey_finds_what_is_out_of_reach(home, site):
     assert site.marks() == ["basket"]
 
 
+def test_a_journeys_pictures_cover_what_is_sensitive(b, site):
+    def picture(value, name):
+        b.cognitive_journey_init(persona="first-timer", goal="g", startUrl=(
+            site.page(f"<input name={name} value={value}>"
+                      "<button>Twin</button><button>Twin</button>")))
+        b.fails("ambiguous_target", "click", target="Twin")
+        return b.cognitive_journey_report().image["data"]
+
+    assert picture("4111", "cvv") == picture("9876543", "cvv") != \
+        picture("4111", "city")
+
+
 def test_counts_and_patience(b, site):
     url = site.page("<a href=/about>About</a><button>Dud</button>"
                     "<button>Twin</button><button>Twin</button>")
