@@ -299,10 +299,26 @@ verb_save_download(struct conn *c, json_t *arguments)
 	return head;
 }
 
+/* The front keeps the files that were sent ahead for one call only. */
+static json_t *
+verb_attempt(struct conn *c, enum tool tool, json_t *arguments, json_t *paths)
+{
+	if (c->fd == -1)
+		return json_pack("{sb ss ss}", "success", true, "tool", "close",
+		    "zone", "green");
+	if (paths != NULL)
+		json_object_set_new(
+		    arguments, "files", transfer_stage(c, paths));
+	if (tool == TOOL_READ_DOWNLOAD && options.output != NULL)
+		return verb_save_download(c, arguments);
+	return (tools[tool].flags & T_EXTRA ? extra_call : verb_call)(
+	    c, tool, arguments);
+}
+
 int
 verb_run(enum tool tool, char **argv)
 {
-	json_t *arguments, *head;
+	json_t *arguments, *paths, *head;
 	struct conn c;
 	int status;
 
@@ -318,29 +334,18 @@ verb_run(enum tool tool, char **argv)
 		saved_import(arguments, options.import);
 	if ((status = connect_shared(&c, tool != TOOL_CLOSE)) != EXIT_DONE)
 		return status;
-	if (jsonx_get(arguments, "filePaths") != NULL) {
-		json_object_set_new(arguments, "files",
-		    transfer_stage(&c, jsonx_get(arguments, "filePaths")));
-		json_object_del(arguments, "filePaths");
-	}
-	if (c.fd == -1)
-		head = json_pack("{sb ss ss}", "success", true, "tool", "close",
-		    "zone", "green");
-	else if (tool == TOOL_READ_DOWNLOAD && options.output != NULL)
-		head = verb_save_download(&c, arguments);
-	else if (tools[tool].flags & T_EXTRA)
-		head = extra_call(&c, tool, arguments);
-	else
-		head = verb_call(&c, tool, arguments);
+	paths = json_incref(jsonx_get(arguments, "filePaths"));
+	json_object_del(arguments, "filePaths");
+	head = verb_attempt(&c, tool, arguments, paths);
 	if (verb_confirm(head, arguments)) {
 		json_decref(head);
-		head = (tools[tool].flags & T_EXTRA ? extra_call : verb_call)(
-		    &c, tool, arguments);
+		head = verb_attempt(&c, tool, arguments, paths);
 	}
 	if (jsonx_get(head, "image") != NULL)
 		verb_save_picture(head);
 	status = report_result(tool, head);
 	json_decref(head);
+	json_decref(paths);
 	json_decref(arguments);
 	return status;
 }

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import random
 import time
 
@@ -90,6 +91,22 @@ def test_the_cli_saves_and_uploads_the_callers_files(home, site):
     assert hashlib.sha256(uploads(site)["saved.bin"]).digest() == \
         hashlib.sha256(data).digest()
     home.cli("upload", "#f", "absent", status=2)
+
+
+def test_files_move_once_the_terminal_has_agreed(home, site):
+    conf = home.conf("RedZone ask\nEnforceToolZones\nToolZone upload_file red\n"
+                     "ToolZone read_download red\n" + home.brisk)
+    home.cli("navigate", attachment(site, "mine", "x.txt"), "-f", conf)
+    home.cli("navigate", site.page(UPLOAD))
+    keyboard, terminal = os.openpty()
+    for words in (["read-download", "-o", "x.txt"], ["upload", "#f", "x.txt"]):
+        os.write(keyboard, b"y\n")
+        assert "Do it?" in home.run("bridle", *words, "--force",
+                                    stdin=terminal).stderr
+    os.close(keyboard)
+    os.close(terminal)
+    home.cli("wait")
+    assert uploads(site) == {"x.txt": b"mine"}
 
 
 def test_uploads(home, site):
