@@ -45,7 +45,8 @@ libbridle_a_SOURCES = cdp/csv.c cdp/csv.h client/term.c client/term.h \
 	policy/pattern.c policy/pattern.h policy/personal.c policy/personal.h \
 	policy/phrase.c policy/phrase.h policy/policy.c policy/policy.h \
 	policy/suspect.c policy/suspect.h policy/zone.c policy/zone.h \
-	unpriv/dns/hosts.c unpriv/dns/hosts.h unpriv/jail.c unpriv/jail.h
+	unpriv/bytes.c unpriv/bytes.h unpriv/dns/hosts.c unpriv/dns/hosts.h \
+	unpriv/jail.c unpriv/jail.h unpriv/mcp.h
 nodist_libbridle_a_SOURCES = gate_script.c interpreter_script.c lexicon_text.c \
 	page_script.c script_list.c
 
@@ -103,7 +104,7 @@ bridle_driver_SOURCES = cdp/aim.c cdp/browse.c cdp/chaos.c cdp/controls.c \
 	cdp/extra.h cdp/frame.c cdp/interact.c cdp/journal.c cdp/journey.c \
 	cdp/link.c cdp/observe.c cdp/pager.c cdp/patience.c cdp/picture.c \
 	cdp/probe.c cdp/settle.c cdp/snapshot.c cdp/tab.c cdp/witness.c
-bridle_driver_LDADD = $(JAILED) $(JANSSON_LIBS) $(SODIUM_LIBS)
+bridle_driver_LDADD = $(JAILED) $(JANSSON_LIBS)
 
 bridle_parse_SOURCES = unpriv/parse/crawl.c unpriv/parse/parse.c \
 	unpriv/parse/parse.h unpriv/parse/permissions.c
@@ -140,7 +141,7 @@ bridlectl_SOURCES = client/bridlectl-ask.c client/bridlectl-html.c \
 bridlectl_LDADD = $(bridle_LDADD)
 
 bridle_explain_SOURCES = policy/explain.c
-bridle_explain_LDADD = $(BASE) $(IDN_LIBS) $(PHRASE_LIBS)
+bridle_explain_LDADD = $(BASE) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS)
 
 bridle_selftest_SOURCES = client/connect.c client/selftest/census.c \
 	client/selftest/host.c client/selftest/instance.c \

@@ -1,11 +1,10 @@
 /* The quarantine's contents, by the names that the pages gave them. */
 #include "common/includes.h"
 
-#include <sodium.h>
-
 #include "cdp/csv.h"
 #include "cdp/driver.h"
 #include "guards/input.h"
+#include "unpriv/bytes.h"
 
 #define DOWNLOADS_MAX 256
 #define RAW_CHUNK     (6 * MIB)
@@ -148,18 +147,14 @@ static int
 download_raw(const struct buf *file)
 {
 	size_t offset = strtoul(call_text(&driver.call, ARG_CURSOR), NULL, 10),
-	       len, size;
+	       len;
 	char *text;
 
 	if (offset > buf_len(file))
 		return fail("invalid_cursor",
 		    "That cursor is past the end of the file.");
 	len = MINIMUM(RAW_CHUNK, buf_len(file) - offset);
-	text = xcalloc(1,
-	    size =
-		sodium_base64_ENCODED_LEN(len, sodium_base64_VARIANT_ORIGINAL));
-	sodium_bin2base64(text, size, (const uint8_t *)buf_data(file) + offset,
-	    len, sodium_base64_VARIANT_ORIGINAL);
+	text = bytes_base64(buf_data(file) + offset, len);
 	jsonx_set(driver.members, "base64", text);
 	free(text);
 	if (offset + len < buf_len(file))
@@ -196,7 +191,6 @@ tool_download(void)
 {
 	json_t *d = download_find(call_text(&driver.call, ARG_NAME));
 	struct buf *b;
-	ssize_t n = -1;
 	int fd = -1, rv;
 
 	if (d == NULL)
@@ -204,15 +198,12 @@ tool_download(void)
 	buf_put_str(b = buf_new(INPUT_FILE_MAX + 1), jsonx_str(d, "guid"));
 	link_act(ACT_DOWNLOAD, driver.tab, b, &fd);
 	buf_reset(b);
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (fd != -1)
-		close(fd);
+	rv = bytes_read(b, fd);
 	json_object_set_new(d, "read", json_true());
 	jsonx_set(driver.members, "name", jsonx_str(d, "name"));
 	json_object_set_new(
 	    driver.members, "size", json_integer((json_int_t)buf_len(b)));
-	if (n == -1)
+	if (rv == -1)
 		rv = fail("download_failed", "The download cannot be read.");
 	else
 		rv = call_flag(&driver.call, ARG_RAW, false) ?

@@ -1,10 +1,9 @@
 /* The audit log as one page, which loads nothing and runs nothing. */
 #include "common/includes.h"
 
-#include <sodium.h>
-
 #include "client/bridlectl.h"
 #include "common/text.h"
+#include "unpriv/bytes.h"
 
 static const char head[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -76,7 +75,6 @@ html_picture(const json_t *r, const char *which)
 		   *fault;
 	struct buf *jpeg;
 	char *base64;
-	size_t size;
 
 	if (*path == '\0' || json_object_get(shown, path) != NULL)
 		return;
@@ -89,15 +87,11 @@ html_picture(const json_t *r, const char *which)
 		    "<figure><strong>The picture from %s %s.</strong></figure>",
 		    which, fault);
 	} else {
-		base64 = xcalloc(1, size = buf_len(jpeg) / 3 * 4 + 8);
+		base64 = bytes_base64(buf_data(jpeg), buf_len(jpeg));
 		printf("<figure><img alt=\"The page %s\" "
-		       "src=\"data:image/jpeg;base64,%s\"><figcaption>%s</"
-		       "figcaption></figure>",
-		    which,
-		    sodium_bin2base64(base64, size,
-			(const uint8_t *)buf_data(jpeg), buf_len(jpeg),
-			sodium_base64_VARIANT_ORIGINAL),
-		    which);
+		       "src=\"data:image/jpeg;base64,%s\">"
+		       "<figcaption>%s</figcaption></figure>",
+		    which, base64, which);
 		free(base64);
 	}
 	buf_free(jpeg);

@@ -45,7 +45,6 @@ void extra_help(FILE *f);
 void extra_arguments(enum tool tool, json_t *arguments);
 json_t *extra_once(struct conn *c, enum tool tool, json_t *arguments);
 json_t *extra_call(struct conn *c, enum tool tool, json_t *arguments);
-char *extra_read(const char *path);
 
 /* suite.c */
 json_t *suite_call(
@@ -67,6 +66,8 @@ int open_run(char **argv);
 json_t *transfer_stage(struct conn *c, json_t *paths);
 int transfer_create(const char *path, bool replace);
 void transfer_write(int fd, const char *path, const char *base64);
+const char *transfer_suffix(const char *base64);
+json_t *transfer_picture(const char *stem, int number, const char *base64);
 
 /* saved.c */
 char **saved_words(char **argv);

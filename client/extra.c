@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include "client/client.h"
+#include "unpriv/bytes.h"
 
 static const struct verb {
 	const char *first, *second;
@@ -108,20 +109,17 @@ extra_from_utf16(const struct buf *b)
 }
 
 /* A text file of at most 1 MiB, in UTF-8.  "-" is standard input. */
-char *
+static char *
 extra_read(const char *path)
 {
 	int fd = STREQ(path, "-") ? dup(STDIN_FILENO) :
 				    open(path, O_RDONLY | O_CLOEXEC);
 	struct buf *b = buf_new(MIB);
-	ssize_t n = -1;
 	bool wide;
 	json_t *valid;
 	char *text;
 
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (n == -1)
+	if (bytes_read(b, fd) == -1)
 		fatal(EXIT_USAGE, "%s: %s", path,
 		    errno == EMSGSIZE ? "it is larger than 1 MiB" :
 					strerror(errno));
@@ -134,7 +132,6 @@ extra_read(const char *path)
 		    path);
 	json_decref(valid);
 	buf_free(b);
-	close(fd);
 	return text;
 }
 
@@ -206,22 +203,15 @@ extra_save(const char *stem, const char *image)
 {
 	static int count;
 	const char *directory = jsonx_str(local, "pictures");
-	char stamp[32], *path;
-	json_t *saved;
-	int fd;
+	char *start =
+	    xasprintf("%s%s%s", directory, *directory ? "/" : "", stem);
+	json_t *path;
 
-	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S",
-	    localtime(&(time_t){ time(NULL) }));
 	if (*directory != '\0')
 		mkdir(directory, 0777);
-	path = xasprintf("%s%s%s-%s-%d-%d.%s", directory, *directory ? "/" : "",
-	    stem, stamp, getpid(), ++count,
-	    STARTS(image, "/9j/") ? "jpg" : "png");
-	transfer_write(fd = transfer_create(path, false), path, image);
-	close(fd);
-	saved = jsonx_text(path);
-	free(path);
-	return saved;
+	path = transfer_picture(start, ++count, image);
+	free(start);
+	return path;
 }
 
 /* One call.  Its pictures become files, named under "pictures". */

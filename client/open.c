@@ -78,7 +78,7 @@ open_simple(json_t *head)
 	char *path = options.output ?
 	    xstrdup(options.output) :
 	    xasprintf("%s/bridle-XXXXXX.%s", directory ? directory : "/tmp",
-		STARTS(image, "/9j/") ? "jpg" : "png");
+		transfer_suffix(image));
 	int fd = options.output ? transfer_create(path, true) :
 				  mkostemps(path, strlen(".png"), O_CLOEXEC);
 

@@ -2,6 +2,7 @@
 #include "common/includes.h"
 
 #include "client/client.h"
+#include "unpriv/bytes.h"
 
 #define USAGE                                                               \
 	"usage: bridle session save|load|delete NAME | list | import FILE " \
@@ -85,14 +86,10 @@ static json_t *
 saved_read(const char *path)
 {
 	struct buf *b = buf_new(FILE_MAX);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	json_error_t error;
 	json_t *file;
-	ssize_t n = -1;
 
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (n == -1)
+	if (bytes_read(b, open(path, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal(EXIT_USAGE, "%s: %s", path,
 		    errno == EMSGSIZE ? "a saved session is at most 4 MiB" :
 					strerror(errno));
@@ -107,7 +104,6 @@ saved_read(const char *path)
 		    "or a storageState of Playwright's",
 		    path);
 	buf_free(b);
-	close(fd);
 	return file;
 }
 

@@ -9,6 +9,7 @@
 #include "client/bridlectl.h"
 #include "common/auditfmt.h"
 #include "common/text.h"
+#include "unpriv/bytes.h"
 
 #define FIELDS                                                               \
 	"sessionId requestId tool zone result principal rule url timestamp " \
@@ -32,17 +33,12 @@ static char *
 trail_read(int dir, const char *name, size_t *len)
 {
 	struct buf *b = buf_new(SIZE_MAX);
-	int fd = openat(dir, name, O_RDONLY | O_CLOEXEC);
-	ssize_t n = -1;
 	char *text;
 
 	flock(dir, LOCK_SH);
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	flock(dir, LOCK_UN);
-	if (n == -1)
+	if (bytes_read(b, openat(dir, name, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal(EXIT_FAILED, "%s: %m", name);
-	close(fd);
+	flock(dir, LOCK_UN);
 	*len = buf_len(b);
 	text = memcpy(xcalloc(1, *len + 1), buf_data(b), *len);
 	buf_free(b);
@@ -117,8 +113,7 @@ trail_picture(const json_t *r, const char *which, struct buf *jpeg)
 	const char *path = jsonx_str(pictures, which);
 	uint8_t hash[crypto_hash_sha256_BYTES];
 	char hex[AUDIT_HEX + 1], name[16];
-	ssize_t n = -1;
-	int fd;
+	int fd, rv;
 
 	buf_reset(jpeg);
 	if (*path == '\0')
@@ -128,15 +123,13 @@ trail_picture(const json_t *r, const char *which, struct buf *jpeg)
 	if ((fd = open(path + strlen("audit/"),
 		 O_RDONLY | O_NONBLOCK | O_CLOEXEC)) == -1)
 		return errno == ENOENT ? "was removed" : "cannot be read";
-	while ((n = buf_read(jpeg, fd)) > 0)
-		continue;
-	close(fd);
+	rv = bytes_read(jpeg, fd);
 	crypto_hash_sha256(
 	    hash, (const uint8_t *)buf_data(jpeg), buf_len(jpeg));
 	sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash));
 	snprintf(name, sizeof(name), "%sHash", which);
-	return n == 0 && STREQ(hex, jsonx_str(pictures, name)) ? NULL :
-								 "was edited";
+	return rv == 0 && STREQ(hex, jsonx_str(pictures, name)) ? NULL :
+								  "was edited";
 }
 
 static void

@@ -4,22 +4,20 @@
 #include <sodium.h>
 
 #include "client/client.h"
+#include "unpriv/bytes.h"
 
 #define PIECE (6 * MIB) /* a whole number of base64 groups */
 
 static void
 transfer_send(struct conn *c, size_t index, const char *path)
 {
-	size_t n,
-	    size = sodium_base64_ENCODED_LEN(
-		PIECE, sodium_base64_VARIANT_ORIGINAL);
-	char *raw = xcalloc(1, PIECE), *text = xcalloc(1, size);
+	char *raw = xcalloc(1, PIECE), *text;
 	FILE *f = fopen(path, "re");
 	json_t *response;
+	size_t n;
 
 	while (f != NULL && (n = fread(raw, 1, PIECE, f)) > 0) {
-		sodium_bin2base64(text, size, (uint8_t *)raw, n,
-		    sodium_base64_VARIANT_ORIGINAL);
+		text = bytes_base64(raw, n);
 		response = connect_request(c, "bridle/stage",
 		    json_pack("{si ss}", "file", (int)index, "base64", text));
 		if (jsonx_get(response, "result") == NULL)
@@ -28,12 +26,12 @@ transfer_send(struct conn *c, size_t index, const char *path)
 			    response ? jsonx_str(response, "error.message") :
 				       "the connection ended");
 		json_decref(response);
+		free(text);
 	}
 	if (f == NULL || ferror(f))
 		fatal(EXIT_USAGE, "%s: %m", path);
 	fclose(f);
 	free(raw);
-	free(text);
 }
 
 /* Sends the files ahead, and returns the "files" that stands for them. */
@@ -80,4 +78,31 @@ transfer_write(int fd, const char *path, const char *base64)
 		fatal(EXIT_FAILED, "%s: %m", path);
 	buf_free(b);
 	free(raw);
+}
+
+const char *
+transfer_suffix(const char *base64)
+{
+	return STARTS(base64, "/9j/") ? "jpg" : "png";
+}
+
+/* Saves a picture under a new name, which it returns.  0 is no number. */
+json_t *
+transfer_picture(const char *stem, int number, const char *base64)
+{
+	char stamp[32], count[16] = "", *path;
+	json_t *saved;
+	int fd;
+
+	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S",
+	    localtime(&(time_t){ time(NULL) }));
+	if (number != 0)
+		snprintf(count, sizeof(count), "-%d", number);
+	path = xasprintf("%s-%s-%d%s.%s", stem, stamp, getpid(), count,
+	    transfer_suffix(base64));
+	transfer_write(fd = transfer_create(path, false), path, base64);
+	close(fd);
+	saved = jsonx_text(path);
+	free(path);
+	return saved;
 }

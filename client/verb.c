@@ -212,8 +212,7 @@ verb_arguments(enum tool tool, char **argv)
 	return arguments;
 }
 
-/* Returns the reply's first block; the second, if any, is its "text" or
- * "image". */
+/* Returns the reply's first block, with any second as "text" or "image". */
 json_t *
 verb_call(struct conn *c, enum tool tool, json_t *arguments)
 {
@@ -260,19 +259,12 @@ static void
 verb_save_picture(json_t *head)
 {
 	const char *image = jsonx_str(head, "image"), *path = options.output;
-	char name[64];
 
-	if (path == NULL) {
-		strftime(name, sizeof(name), "screenshot-%Y%m%d-%H%M%S",
-		    localtime(&(time_t){ time(NULL) }));
-		snprintf(name + strlen(name), sizeof(name) - strlen(name),
-		    "-%d.%s", getpid(), STARTS(image, "/9j/") ? "jpg" : "png");
-		path = name;
-	}
-	transfer_write(
-	    transfer_create(path, options.output != NULL), path, image);
+	if (path != NULL)
+		transfer_write(transfer_create(path, true), path, image);
+	json_object_set_new(head, "path",
+	    path ? jsonx_text(path) : transfer_picture("screenshot", 0, image));
 	json_object_del(head, "image");
-	jsonx_set(head, "path", path);
 }
 
 static json_t *

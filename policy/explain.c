@@ -6,6 +6,7 @@
 #include <pwd.h>
 #include <sys/wait.h>
 
+#include "client/term.h"
 #include "common/log.h"
 #include "common/paths.h"
 #include "common/text.h"
@@ -70,11 +71,8 @@ load(void)
 		fatal(EXIT_USAGE, "the configuration cannot be used");
 	file_dump(b, p, DUMP_FOR_PARSE);
 	policy_free(p);
-	p = policy_parse(buf_data(b),
-	    &(struct principal){ options.user, groups,
-		STARTS(options.user, "token:") ?
-		    options.user + strlen("token:") :
-		    "" });
+	p = policy_parse(
+	    buf_data(b), &(struct principal){ options.user, groups, "" });
 	buf_free(b);
 	free(groups);
 	free(loader);
@@ -147,8 +145,6 @@ static void
 show(const struct verdict *v)
 {
 	struct buf *b = buf_new(SIZE_MAX);
-	const char *s;
-	uint32_t c;
 
 	if (options.json)
 		text_json(b, "{'zone':%s,'rule':%s,'message':%s,'howToRun':%s}",
@@ -158,15 +154,7 @@ show(const struct verdict *v)
 		buf_addf(b, "%s%s%s: %s %s", zones[v->zone],
 		    *v->rule ? ", " : "", v->rule, v->message,
 		    v->zone >= ZONE_RED ? v->remedy : "");
-	for (s = buf_data(b); *s != '\0';) {
-		const char *start = s;
-
-		if (text_is_control(c = text_next(&s)))
-			printf("\\u%04x", c);
-		else
-			fwrite(start, 1, (size_t)(s - start), stdout);
-	}
-	putchar('\n');
+	term_line(stdout, "%s", buf_data(b));
 	buf_free(b);
 }
 

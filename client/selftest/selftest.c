@@ -2,6 +2,7 @@
 
 #include "client/selftest/selftest.h"
 #include "client/term.h"
+#include "unpriv/bytes.h"
 
 #define USAGE "usage: bridlectl [--json] selftest [-f CONF]"
 
@@ -55,16 +56,11 @@ slurp(const char *fmt, ...)
 	struct buf *b = buf_new(MIB);
 	char path[PATH_MAX];
 	va_list ap;
-	int fd;
 
 	va_start(ap, fmt);
 	vsnprintf(path, sizeof(path), fmt, ap);
 	va_end(ap);
-	if ((fd = open(path, O_RDONLY | O_CLOEXEC)) == -1)
-		return "";
-	while (buf_read(b, fd) > 0)
-		continue;
-	close(fd);
+	bytes_read(b, open(path, O_RDONLY | O_CLOEXEC));
 	return buf_data(b);
 }
 

@@ -2,11 +2,10 @@
  */
 #include "common/includes.h"
 
-#include <sodium.h>
-
 #include "common/auditfmt.h"
 #include "common/pass.h"
 #include "unpriv/console/console.h"
+#include "unpriv/bytes.h"
 
 #define LOOK_US       250000
 #define GREET_SECONDS 5
@@ -116,19 +115,14 @@ live_picture(struct viewer *v, const char *by, const char *key)
 	char *base64 = NULL;
 	const char *text;
 	uint32_t status;
-	size_t size;
 	int fd;
 
 	text = live_order(
 	    by, strchr(key, '/') ? "open" : "picture", key, &status, &fd);
 	while (fd != -1 && buf_read(jpeg, fd) > 0)
 		continue;
-	if (fd != -1) {
-		base64 = xcalloc(1, size = buf_len(jpeg) / 3 * 4 + 8);
-		text = sodium_bin2base64(base64, size,
-		    (const uint8_t *)buf_data(jpeg), buf_len(jpeg),
-		    sodium_base64_VARIANT_ORIGINAL);
-	}
+	if (fd != -1)
+		text = base64 = bytes_base64(buf_data(jpeg), buf_len(jpeg));
 	live_send(v, "{'picture':%s,'jpeg':%s}", key,
 	    status == EXIT_DONE ? text : "");
 	buf_free(jpeg);

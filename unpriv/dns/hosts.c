@@ -1,6 +1,7 @@
 #include "common/includes.h"
 
 #include "unpriv/dns/hosts.h"
+#include "unpriv/bytes.h"
 
 #define BLANKS " \t\r"
 
@@ -9,12 +10,8 @@ struct buf *
 hosts_load(const char *path)
 {
 	struct buf *b = buf_new(32 * MIB);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
-	while (fd != -1 && buf_read(b, fd) > 0)
-		continue;
-	if (fd != -1)
-		close(fd);
+	bytes_read(b, open(path, O_RDONLY | O_CLOEXEC));
 	return b;
 }
 

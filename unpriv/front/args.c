@@ -2,10 +2,9 @@
 #include "common/includes.h"
 
 #include "unpriv/front/front.h"
+#include "unpriv/bytes.h"
 
 #define OBJECTS_MAX 100
-
-#define INVALID(r, ...) reply_fail(r, "invalid_arguments", __VA_ARGS__)
 
 /* Models write 5 for "5" and "true" for true; both are plain enough. */
 static char *
@@ -61,24 +60,6 @@ args_append(struct call *c, enum arg arg, const char *item)
 	c->arg[arg] = list;
 }
 
-static void
-args_base64(struct buf *out, const char *text)
-{
-	static const char digits[] = TEXT_UPPER TEXT_LOWER TEXT_DIGITS "+/";
-	size_t i, k, n, len = strlen(text);
-	uint32_t group;
-
-	for (i = 0; i < len; i += 3) {
-		n = MINIMUM(3, len - i);
-		for (group = 0, k = 0; k < 3; k++)
-			group = group << 8 |
-			    (k < n ? (unsigned char)text[i + k] : 0);
-		for (k = 0; k < 4; k++)
-			buf_addc(out,
-			    k <= n ? digits[group >> (18 - 6 * k) & 63] : '=');
-	}
-}
-
 static int
 args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 {
@@ -86,6 +67,7 @@ args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 		   *type = jsonx_str(file, "mimeType"), *s;
 	struct buf *data;
 	json_t *piece;
+	char *text;
 	size_t i;
 
 	if (*name == '\0' || strstr(name, CALL_SEPARATOR) != NULL ||
@@ -94,7 +76,9 @@ args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 		json_is_string(jsonx_get(file, "base64")))
 		return INVALID(r,
 		    "Each of files has a name, and either content or base64.");
-	args_base64(data = buf_new(SIZE_MAX), jsonx_str(file, "content"));
+	s = jsonx_str(file, "content");
+	buf_adds(data = buf_new(SIZE_MAX), text = bytes_base64(s, strlen(s)));
+	free(text);
 	json_array_foreach(front.staged, i, piece)
 		if (jsonx_int(piece, "file") == (int)index)
 			buf_adds(data, jsonx_str(piece, "base64"));

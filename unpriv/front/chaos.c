@@ -140,8 +140,7 @@ chaos_report(struct job *job, json_t *clean, json_t *faulty, struct reply *r)
 		jsonx_int(faulty, "failed") <= jsonx_int(clean, "failed")))
 		jsonx_set(r->members, "note",
 		    "No request matched blockUrls or failUrls, so that fault "
-		    "was "
-		    "not tried.");
+		    "was not tried.");
 }
 
 static int

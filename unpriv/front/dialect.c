@@ -254,8 +254,7 @@ dialect_translate(const struct dialect *d, const char *name, json_t *in,
 	if (row->name == NULL)
 		return known == NULL ?
 		    -1 :
-		    reply_fail(r, "invalid_arguments",
-			"\"%.64s\" is not among the values of %s.",
+		    INVALID(r, "\"%.64s\" is not among the values of %s.",
 			jsonx_str(in, known->when), known->when);
 	json_object_foreach(in, key, value) {
 		for (n = row->renames;

@@ -8,8 +8,6 @@
 #include "common/plain.h"
 #include "unpriv/front/front.h"
 
-#define INVALID(r, ...) reply_fail(r, "invalid_arguments", __VA_ARGS__)
-
 /* A step: ACT(job, r, TOOL_CLICK, .arg[ARG_TARGET] = "Save"). */
 #define ACT(job, r, ...) extra_step(job, &(struct order){ __VA_ARGS__ }, r)
 

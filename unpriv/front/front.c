@@ -44,13 +44,11 @@ front_line(const char *line, size_t len)
 	json_t *message;
 
 	if (oversized || len > JSONX_REQUEST_MAX)
-		mcp_reject(-32600, "The request is past the limit of 16 MiB.");
+		mcp_reject(-32600, TOO_LARGE);
 	else if (strspn(line, " \t\r") >= len)
 		return;
 	else if ((message = jsonx_parse_request(line, len)) == NULL)
-		mcp_reject(-32700,
-		    "The request is not JSON in UTF-8, or has more than "
-		    "100,000 values.");
+		mcp_reject(-32700, NOT_JSON);
 	else
 		mcp_receive(message);
 	oversized = false;

@@ -12,6 +12,9 @@
 #include "common/proto.h"
 #include "common/spec.h"
 #include "common/text.h"
+#include "unpriv/mcp.h"
+
+#define INVALID(r, ...) reply_fail(r, "invalid_arguments", __VA_ARGS__)
 
 /* A tools/call in progress. */
 struct job {

@@ -8,11 +8,9 @@
 #include "guards/input.h"
 #include "unpriv/front/front.h"
 
-#define META_VERSION "io.modelcontextprotocol/protocolVersion"
-#define META_SERVER  "io.modelcontextprotocol/serverInfo"
-#define META_CLIENT  "io.modelcontextprotocol/clientCapabilities"
-#define STATELESS    "2026-07-28"
-#define LIST_TTL_MS  3600000
+#define META_SERVER "io.modelcontextprotocol/serverInfo"
+#define META_CLIENT "io.modelcontextprotocol/clientCapabilities"
+#define LIST_TTL_MS 3600000
 
 #define INSTRUCTIONS                                                          \
 	"A browser under rules that you cannot change. Act on the refs of a " \
@@ -215,9 +213,7 @@ mcp_dispatch(json_t *request)
 		continue;
 	if (!json_is_object(request) ||
 	    (id != NULL && !json_is_string(id) && !json_is_number(id)))
-		mcp_reject(-32600,
-		    "A message is one object, and its id a string or a "
-		    "number.");
+		mcp_reject(-32600, NOT_A_MESSAGE);
 	else if (*method == '\0' && jsonx_get(request, "result") == NULL &&
 	    jsonx_get(request, "error") == NULL)
 		send_error(request, -32600, "The request has no method.", NULL);
@@ -305,8 +301,7 @@ mcp_work(void)
 		r.zone = tools[tool].zone;
 		if (given != NULL && !json_is_object(given) &&
 		    !json_is_null(given))
-			reply_fail(&r, "invalid_arguments",
-			    "The arguments must be an object.");
+			INVALID(&r, "The arguments must be an object.");
 		if (r.outcome == OUTCOME_DONE &&
 		    args_read(&job, arguments, &r) == 0)
 			steps_run(&job, &r);

@@ -11,7 +11,6 @@ struct remote {
 	TAILQ_ENTRY(remote) entry;
 	char name[65];
 	struct chan *chan;
-	struct watch *watch;
 	struct msg *mail;
 };
 
@@ -98,8 +97,7 @@ remote_attach(struct remote *remote, struct job *job, struct reply *r)
 		} else {
 			remote->chan =
 			    chan_new(msg_take_fd(m), MSG_LARGE, CHAN_NO_FDS);
-			remote->watch =
-			    loop_peer(remote->chan, on_message, remote);
+			loop_peer(remote->chan, on_message, remote);
 			msg_free(remote_wait(remote, job, false));
 		}
 		msg_free(m);

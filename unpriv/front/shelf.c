@@ -27,8 +27,7 @@ shelf_slug(char slug[SLUG_SIZE], const char *name, struct reply *r)
 	if (n == 0 || *s != '\0')
 		return INVALID(r,
 		    "A name is 1 to 64 ASCII letters and digits, with spaces "
-		    "or "
-		    "hyphens between them.");
+		    "or hyphens between them.");
 	return 0;
 }
 

@@ -6,7 +6,6 @@
 #define CHUNK_LINE_MAX 256
 #define BODY_SECONDS   30
 #define CRLF           "\r\n"
-#define TOO_LARGE      "The request is past the limit of 16 MiB."
 
 void
 body_begin(struct request *r)

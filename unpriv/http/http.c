@@ -5,8 +5,6 @@
 
 #include "unpriv/http/http.h"
 
-#define META_VERSION  "io.modelcontextprotocol/protocolVersion"
-#define STATELESS     "2026-07-28"
 #define WITH_SESSIONS "2025-11-25 2025-06-18 2025-03-26 2024-11-05"
 #define JSON_TYPE     "application/json"
 
@@ -252,14 +250,10 @@ on_body(struct request *r)
 	if (r->method == LWSHUMETH_DELETE)
 		http_in_session(e, NULL);
 	else if (message == NULL)
-		reply_error(r, 400, -32700, NULL,
-		    "The request is not JSON in UTF-8, or has more than "
-		    "100,000 values.");
+		reply_error(r, 400, -32700, NULL, NOT_JSON);
 	else if (!json_is_object(message) ||
 	    (id != NULL && !json_is_string(id) && !json_is_number(id)))
-		reply_error(r, 400, -32600, NULL,
-		    "A message is one object, and its id a string or a "
-		    "number.");
+		reply_error(r, 400, -32600, NULL, NOT_A_MESSAGE);
 	else if (version == NULL && id != NULL &&
 	    STREQ(jsonx_str(message, "method"), "initialize"))
 		http_initialize(e, message);

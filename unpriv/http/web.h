@@ -9,6 +9,7 @@
 #include "common/log.h"
 #include "common/proto.h"
 #include "common/text.h"
+#include "unpriv/mcp.h"
 
 #define WEB_BODY_MAX JSONX_REQUEST_MAX
 

@@ -10,34 +10,29 @@
 #include "unpriv/jail.h"
 #include "unpriv/parse/parse.h"
 
-static void
-parse_url(struct chan *monitor, const char *text)
+static int
+parse_url(struct buf *url, const char *text, struct verdict *v)
 {
-	struct buf *url = buf_new(MIB);
-	struct verdict v;
 	struct dest d;
 
-	if (url_parse_typed(url, text, &v) == 0 &&
-	    dest_check_url(&d, buf_data(url), &v) == 0)
-		chan_send(monitor, M_PARSED, -1, "sss", "", buf_data(url), "");
-	else
-		chan_send(
-		    monitor, M_PARSED, -1, "sss", v.rule, v.message, v.remedy);
-	buf_free(url);
+	return url_parse_typed(url, text, v) == -1 ?
+	    -1 :
+	    dest_check_url(&d, buf_data(url), v);
 }
 
 static void
-parse_script(struct chan *monitor, const char *text)
+parse_text(struct chan *monitor, const char *text, size_t max,
+    int (*parse)(struct buf *, const char *, struct verdict *))
 {
-	struct buf *tree = buf_new(SCRIPT_TREE_MAX);
+	struct buf *out = buf_new(max);
 	struct verdict v;
 
-	if (script_translate(tree, text, &v) == 0)
-		chan_send(monitor, M_PARSED, -1, "sss", "", buf_data(tree), "");
+	if (parse(out, text, &v) == 0)
+		chan_send(monitor, M_PARSED, -1, "sss", "", buf_data(out), "");
 	else
 		chan_send(
 		    monitor, M_PARSED, -1, "sss", v.rule, v.message, v.remedy);
-	buf_free(tree);
+	buf_free(out);
 }
 
 static int
@@ -52,13 +47,13 @@ on_monitor(void *monitor, struct msg *m)
 	if (msg_unpack(m, "s", &text) == -1)
 		return -1;
 	if (m->type == M_SCRIPT)
-		parse_script(monitor, text);
+		parse_text(monitor, text, SCRIPT_TREE_MAX, script_translate);
 	else if (m->type == M_ROBOTS)
 		parse_robots(monitor, text);
 	else if (m->type == M_TOOL_ZONES)
 		parse_permissions(monitor, text);
 	else
-		parse_url(monitor, text);
+		parse_text(monitor, text, MIB, parse_url);
 	return 0;
 }
 

@@ -1,0 +1,14 @@
+/* What the front and the http child must agree on. */
+#ifndef MCP_H
+#define MCP_H
+
+#define META_VERSION "io.modelcontextprotocol/protocolVersion"
+#define STATELESS    "2026-07-28"
+
+#define NOT_JSON \
+	"The request is not JSON in UTF-8, or has more than 100,000 values."
+#define NOT_A_MESSAGE \
+	"A message is one object, and its id a string or a number."
+#define TOO_LARGE "The request is past the limit of 16 MiB."
+
+#endif
