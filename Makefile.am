@@ -84,7 +84,7 @@ bridle_monitor_SOURCES = monitor/session/act.c monitor/session/action.c \
 	monitor/session/script.c monitor/session/secret.c \
 	monitor/session/serve.c monitor/session/state.c \
 	monitor/session/target.c monitor/session/tunnel.c \
-	monitor/session/verify.c
+	monitor/session/verify.c monitor/session/world.c
 bridle_monitor_LDADD = $(BASE) $(SECCOMP_LIBS) $(SODIUM_LIBS) $(PHRASE_LIBS)
 
 # The jailed children, and Chromium's launcher.

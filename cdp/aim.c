@@ -33,6 +33,13 @@ aim_again(int64_t since)
 	return true;
 }
 
+static json_t *
+aim_query(const char *target, bool field)
+{
+	return json_pack("{so sb sb}", "target", jsonx_text(target), "field",
+	    field, "loose", driver.call.via == TOOL_SMART_CLICK);
+}
+
 /* The one match among the frames with the best rank. */
 int
 aim_find(struct aim *a, const char *target, bool field)
@@ -50,10 +57,7 @@ aim_find(struct aim *a, const char *target, bool field)
 			continue;
 		if (!is_ref(target))
 			probe_frame(f);
-		answer = frame_call(f, "find",
-		    json_pack("{so sb sb}", "target", jsonx_text(target),
-			"field", field, "loose",
-			driver.call.via == TOOL_SMART_CLICK));
+		answer = frame_call(f, "find", aim_query(target, field));
 		if (answer == NULL && *f->parent == '\0')
 			return -1;
 		fail_clear();
@@ -91,23 +95,74 @@ aim_find(struct aim *a, const char *target, bool field)
 	return 0;
 }
 
-/* Learns the node that the page script has just aimed at. */
+/* Takes in the page script's answer. */
 static int
 aim_take(struct aim *a, bool pointer)
 {
 	double x = jsonx_real(a->answer, "x"), y = jsonx_real(a->answer, "y");
-	const char *object = frame_handle(a->frame, "aimed", json_object());
 
-	if (object == NULL ||
-	    (a->node = jsonx_int(
-		 link_call(a->frame->session, CMD_DESCRIBE, "s", object),
-		 "node.backendNodeId")) == 0)
+	if ((a->node = jsonx_int(a->answer, "node.backendNodeId")) == 0)
 		return link_trouble();
 	if (pointer && frame_lift(a->frame, &x, &y, true) == -1)
 		return -1;
 	a->x = (int)MAXIMUM(0, MINIMUM(x + 0.5, UINT16_MAX));
 	a->y = (int)MAXIMUM(0, MINIMUM(y + 0.5, UINT16_MAX));
 	return 0;
+}
+
+static json_t *
+aim_options(json_t *options, const char *need, const char *scroll)
+{
+	json_object_update_new(options,
+	    json_pack("{ss* ss* so}", "need", need, "scroll", scroll, "asked",
+		jsonx_text(call_text(&driver.call, ARG_TARGET))));
+	return options;
+}
+
+/*
+ * Most pages are one frame without closed roots, and most targets match once.
+ * There the probe, the search and the aim are one round trip.  Returns false
+ * if the long way has to be taken; else a has the answer, or that has failed.
+ */
+static bool
+aim_at_once(struct aim *a, const char *target, bool field, const char *need,
+    const char *scroll)
+{
+	struct frame *f = frame_refresh(driver.tab);
+	json_t *answer;
+
+	*a = (struct aim){ .frame = f };
+	if (f == NULL || frame_enter(f) == -1)
+		return true;
+	if (!frame_is_alone(f) || f->closed_roots)
+		return false;
+	if (!is_ref(target))
+		probe_begin(f);
+	answer = frame_try_for_node(f, "findAndAim",
+	    aim_options(aim_query(target, field), need, scroll));
+	if (answer == NULL)
+		return true;
+	if (!is_ref(target))
+		probe_frame(f);
+	if (f->closed_roots || jsonx_true(answer, "undecided"))
+		return false;
+	if (jsonx_get(answer, "error") != NULL)
+		fail_with(answer);
+	else
+		a->ref = jsonx_str(a->answer = answer, "found");
+	return true;
+}
+
+/* A button that opens the chooser is a likelier mistake than a typo. */
+static int
+aim_match(struct aim *a, const char *target, bool field)
+{
+	if (aim_find(a, target, field) == 0)
+		return 0;
+	if (!field || !STREQ(driver.code, "target_not_found"))
+		return -1;
+	fail_clear();
+	return aim_find(a, target, false);
 }
 
 /* With no need, it only has to be there.  See aim() in cdp/page/aim.js. */
@@ -121,17 +176,14 @@ aim_ready(
 	if (target == NULL)
 		return fail("invalid_arguments", "There is no target.");
 	do {
-		/* A button that opens the chooser is a likelier mistake than a
-		 * typo. */
-		if (aim_find(a, target, field) == -1 &&
-		    (!field || !STREQ(driver.code, "target_not_found") ||
-			(fail_clear(), aim_find(a, target, false) == -1)))
-			continue;
-		if (need == NULL)
+		if (need == NULL && aim_match(a, target, field) == 0)
 			return 0;
-		a->answer = frame_call(a->frame, "aim",
-		    json_pack("{ss ss ss}", "ref", a->ref, "need", need,
-			"scroll", scroll));
+		if (need != NULL &&
+		    !aim_at_once(a, target, field, need, scroll) &&
+		    aim_match(a, target, field) == 0)
+			a->answer = frame_call_for_node(a->frame, "aim",
+			    aim_options(json_pack("{ss}", "ref", a->ref), need,
+				scroll));
 		if (a->answer != NULL &&
 		    aim_take(a, text_has_word("click point", need)) == 0)
 			return 0;
@@ -146,8 +198,8 @@ aim_focus(struct aim *a)
 	*a = (struct aim){ .frame = frame_refresh(driver.tab) };
 	while (a->frame != NULL) {
 		probe_frame(a->frame);
-		if ((a->answer = frame_call(
-			 a->frame, "focus", json_object())) == NULL)
+		if ((a->answer = frame_call_for_node(a->frame, "focus",
+			 aim_options(json_object(), NULL, NULL))) == NULL)
 			break;
 		if (jsonx_get(a->answer, "frame") == NULL)
 			return aim_take(a, false);

@@ -40,8 +40,13 @@ struct frame {
 	char origin[300];
 	struct session *session;
 	int context;  /* of our world, or 0 */
-	int document; /* its node, or 0 */
+	int document; /* its node, once there is a context */
 	bool present, covered;
+	bool as_shown;     /* when it came to rest, its latest target had not
+			      changed */
+	bool closed_roots; /* it had some, when it was last probed */
+	uint32_t
+	    markup; /* the command that asks for it, if that is under way */
 	unsigned int probed; /* the call in which its hidden parts were found */
 	bool heard;          /* its listeners too */
 	json_t *known;       /* the nodes that those were */
@@ -63,6 +68,11 @@ struct tab {
 	int status;
 	char error[64]; /* of its last failed navigation */
 	json_t *dialog, *chooser;
+	struct {
+		json_t *said; /* its URL and title, or NULL */
+		int64_t when;
+		unsigned int activity;
+	} where;
 	json_t *console, *requests;
 };
 
@@ -79,7 +89,8 @@ struct driver {
 
 	/* The call in progress, and its result. */
 	struct call call;
-	const struct frame *aimed; /* while the monitor is asked for input */
+	const struct frame
+	    *aimed; /* from asking for input until it has settled */
 	int64_t started, deadline;
 	bool cancelled;
 	char code[64], message[2048], origin[300];
@@ -111,7 +122,10 @@ struct msg *link_next_call(void);
 void link_result(const char *members);
 int link_wait(int64_t until);
 void link_send(const struct session *s, enum command c, const char *fmt, ...);
-const char *link_raw(struct session *s, enum command c, const char *fmt, ...);
+uint32_t link_post(
+    const struct session *s, enum command c, const char *fmt, ...);
+json_t *link_take(struct session *s, uint32_t id);
+const char *link_take_raw(struct session *s, uint32_t id);
 json_t *link_call(struct session *s, enum command c, const char *fmt, ...);
 const char *link_act(
     enum act act, const struct tab *tab, const struct buf *more, int *fd);
@@ -122,6 +136,7 @@ void tab_event(const char *text);
 struct tab *tab_open(void);
 struct tab *tab_at(int index);
 int tab_index(const struct tab *tab);
+void tab_note_where(struct tab *tab, json_t *where);
 json_t *tab_where(struct tab *tab);
 void tab_sweep(void);
 
@@ -129,15 +144,21 @@ void tab_sweep(void);
 struct frame *frame_refresh(struct tab *tab);
 struct frame *frame_find(const struct tab *tab, const char *id);
 void frame_forget(struct tab *tab, const struct session *s, bool free_them);
+bool frame_is_alone(const struct frame *f);
+int frame_enter(struct frame *f);
 json_t *frame_try(struct frame *f, const char *op, json_t *options);
 json_t *frame_call(struct frame *f, const char *op, json_t *options);
+json_t *frame_try_for_node(struct frame *f, const char *op, json_t *options);
+json_t *frame_call_for_node(struct frame *f, const char *op, json_t *options);
 json_t *frame_call_on(
     struct frame *f, int node, const char *op, json_t *options);
-const char *frame_handle(struct frame *f, const char *op, json_t *options);
+void frame_tell(struct frame *f, const char *op, json_t *options);
+void frame_tell_each(struct frame *f, json_t *nodes, const char *op);
 struct frame *frame_child(struct frame *f, const char *ref);
 int frame_lift(struct frame *f, double *x, double *y, bool check);
 
 /* probe.c */
+void probe_begin(struct frame *f);
 void probe_frame(struct frame *f);
 void probe_controls(struct frame *f);
 

@@ -14,13 +14,16 @@ evaluate_names(struct frame *f)
 {
 	const struct frame *parent = frame_find(driver.tab, f->parent);
 	json_t *members, *lexical, *name;
+	uint32_t asked;
 	struct buf *b;
 	size_t i;
 
 	/* Both commands answer for the first frame of a session. */
-	if ((parent != NULL && parent->session == f->session) ||
-	    (members = link_call(f->session, CMD_GLOBALS, "")) == NULL ||
-	    (lexical = link_call(f->session, CMD_LEXICALS, "")) == NULL)
+	if (parent != NULL && parent->session == f->session)
+		return NULL;
+	asked = link_post(f->session, CMD_GLOBALS, "");
+	if ((lexical = link_call(f->session, CMD_LEXICALS, "")) == NULL ||
+	    (members = link_take(f->session, asked)) == NULL)
 		return NULL;
 	buf_adds(b = buf_new(MIB), jsonx_str(members, "result.value"));
 	json_array_foreach(jsonx_get(lexical, "names"), i, name)
@@ -35,17 +38,21 @@ static int
 evaluate_prepare(const struct aim *a)
 {
 	struct frame *f;
+	json_t *options;
 
 	TAILQ_FOREACH(f, &driver.tab->frames, entry)
 		if (f->present && f->session == a->frame->session &&
 		    f->context == 0 && f != a->frame)
-			frame_call(f, "prepareScript", json_object());
+			frame_enter(f);
 	fail_clear();
-	return frame_call(a->frame, "prepareScript",
-		   json_pack("{ss* so*}", "ref", a->ref, "names",
-		       evaluate_names(a->frame))) == NULL ?
-	    -1 :
-	    0;
+	options = json_pack(
+	    "{ss* so*}", "ref", a->ref, "names", evaluate_names(a->frame));
+	if (a->ref != NULL)
+		return frame_call(a->frame, "prepareScript", options) == NULL ?
+		    -1 :
+		    0;
+	frame_tell(a->frame, "prepareScript", options);
+	return a->frame->context == 0 ? -1 : 0;
 }
 
 static bool
@@ -118,6 +125,8 @@ tool_evaluate(void)
 	result = jsonx_get(reply, "result");
 	driver.next_ref = MAXIMUM(driver.next_ref, jsonx_int(reply, "next"));
 	json_object_update(driver.members, jsonx_get(reply, "members"));
+	if (*a.frame->parent == '\0')
+		tab_note_where(driver.tab, jsonx_get(reply, "where"));
 	if (jsonx_true(reply, "acted")) {
 		driver.inputs++;
 		settle(driver.tab);

@@ -14,6 +14,13 @@ frame_find(const struct tab *tab, const char *id)
 	return f;
 }
 
+bool
+frame_is_alone(const struct frame *f)
+{
+	return TAILQ_FIRST(&f->session->tab->frames) == f &&
+	    TAILQ_NEXT(f, entry) == NULL;
+}
+
 /* Forgets the worlds of a session's frames; or frees them, and absent ones. */
 void
 frame_forget(struct tab *tab, const struct session *s, bool free_them)
@@ -77,7 +84,7 @@ frame_refresh(struct tab *tab)
 	 */
 	if (tab->refreshed == activity &&
 	    (f = frame_find(tab, tab->id)) != NULL && f->context != 0 &&
-	    TAILQ_NEXT(TAILQ_FIRST(&tab->frames), entry) == NULL) {
+	    frame_is_alone(f)) {
 		strlcpy(driver.origin, f->origin, sizeof(driver.origin));
 		return f;
 	}
@@ -101,49 +108,93 @@ frame_refresh(struct tab *tab)
 	return f;
 }
 
-static int
-frame_enter(struct frame *f)
-{
-	if (f->context != 0)
-		return 0;
-	if ((f->context =
-		    jsonx_int(link_call(f->session, CMD_WORLD, "s", f->id),
-			"executionContextId")) == 0)
-		return link_trouble();
-	f->probed = 0;
-	f->document = 0;
-	json_object_clear(f->known);
-	link_send(f->session, CMD_INSTALL, "d", f->context);
-	return 0;
-}
-
 /* Takes the options.  Calls on an object if one is given, else in the world. */
-static json_t *
-frame_invoke(struct frame *f, enum command c, const char *object,
-    const char *op, json_t *options)
+static uint32_t
+frame_post(struct frame *f, enum command c, const char *object, const char *op,
+    json_t *options)
 {
 	struct buf *b = buf_new(SIZE_MAX);
-	json_t *result = NULL;
+	uint32_t id;
 
-	json_object_set_new(keep(options ? options : json_object()), "next",
-	    json_integer(driver.next_ref));
+	options = keep(options == NULL ? json_object() : options);
+	json_object_set_new(options, "next", json_integer(driver.next_ref));
+	json_object_set(options, "node", json_boolean(c == CMD_CALL_FOR_NODE));
 	jsonx_dump(b, options);
-	if (object != NULL)
-		result =
-		    link_call(f->session, c, "sss", op, buf_data(b), object);
-	else if (frame_enter(f) == 0)
-		result = link_call(
-		    f->session, c, "ssd", op, buf_data(b), f->context);
+	id = object != NULL ?
+	    link_post(f->session, c, "sss", op, buf_data(b), object) :
+	    link_post(f->session, c, "ssd", op, buf_data(b), f->context);
 	buf_free(b);
-	if (result == NULL || jsonx_get(result, "exceptionDetails") != NULL) {
+	return id;
+}
+
+/* An answer that came with a node has Chromium's account of that as "node". */
+static json_t *
+frame_take(struct frame *f, uint32_t id)
+{
+	json_t *result = link_take(f->session, id),
+	       *pair = jsonx_get(result, "result.deepSerializedValue.value"),
+	       *answer = jsonx_get(result, "result.value");
+	const char *text = jsonx_str(json_array_get(pair, 0), "value");
+
+	if (pair != NULL) {
+		answer = keep(jsonx_parse(text, strlen(text)));
+		json_object_set(answer, "node",
+		    jsonx_get(json_array_get(pair, 1), "value"));
+	}
+	if (!json_is_object(answer) ||
+	    jsonx_get(result, "exceptionDetails") != NULL) {
 		f->context = 0;
 		link_trouble();
 		return NULL;
 	}
-	driver.next_ref =
-	    MAXIMUM(driver.next_ref, jsonx_int(result, "result.value.next"));
-	json_object_del(jsonx_get(result, "result.value"), "next");
-	return jsonx_get(result, "result");
+	driver.next_ref = MAXIMUM(driver.next_ref, jsonx_int(answer, "next"));
+	if (*f->parent == '\0')
+		tab_note_where(f->session->tab, jsonx_get(answer, "where"));
+	json_object_del(answer, "next");
+	json_object_del(answer, "where");
+	return answer;
+}
+
+static int
+frame_greet(struct frame *f)
+{
+	return jsonx_int(
+	    frame_take(
+		f, frame_post(f, CMD_CALL_FOR_NODE, NULL, "document", NULL)),
+	    "node.backendNodeId");
+}
+
+/* Most documents come with the page script.  Others get it here. */
+int
+frame_enter(struct frame *f)
+{
+	int context;
+
+	if (f->context != 0)
+		return 0;
+	if ((context = jsonx_int(link_call(f->session, CMD_WORLD, "s", f->id),
+		 "executionContextId")) == 0)
+		return link_trouble();
+	f->probed = f->markup = 0;
+	f->closed_roots = false;
+	json_object_clear(f->known);
+	f->context = context;
+	if ((f->document = frame_greet(f)) == 0 &&
+	    STREQ(driver.code, "page_changed")) {
+		fail_clear();
+		link_send(f->session, CMD_INSTALL, "d", f->context = context);
+		f->document = frame_greet(f);
+	}
+	return f->document == 0 ? link_trouble() : 0;
+}
+
+static json_t *
+frame_ask(struct frame *f, enum command c, const char *op, json_t *options)
+{
+	if (frame_enter(f) == 0)
+		return frame_take(f, frame_post(f, c, NULL, op, options));
+	json_decref(options);
+	return NULL;
 }
 
 static json_t *
@@ -159,13 +210,25 @@ frame_checked(json_t *answer)
 json_t *
 frame_try(struct frame *f, const char *op, json_t *options)
 {
-	return jsonx_get(frame_invoke(f, CMD_CALL, NULL, op, options), "value");
+	return frame_ask(f, CMD_CALL, op, options);
 }
 
 json_t *
 frame_call(struct frame *f, const char *op, json_t *options)
 {
 	return frame_checked(frame_try(f, op, options));
+}
+
+json_t *
+frame_try_for_node(struct frame *f, const char *op, json_t *options)
+{
+	return frame_ask(f, CMD_CALL_FOR_NODE, op, options);
+}
+
+json_t *
+frame_call_for_node(struct frame *f, const char *op, json_t *options)
+{
+	return frame_checked(frame_try_for_node(f, op, options));
 }
 
 /* Calls with one of Chromium's nodes, which may be in a closed shadow root. */
@@ -179,39 +242,55 @@ frame_call_on(struct frame *f, int node, const char *op, json_t *options)
 		    link_call(f->session, CMD_RESOLVE, "dd", node, f->context),
 		    "object.objectId");
 	if (*object != '\0')
-		return frame_checked(
-		    jsonx_get(frame_invoke(f, CMD_CALL_ON, object, op, options),
-			"value"));
+		return frame_checked(frame_take(
+		    f, frame_post(f, CMD_CALL_ON, object, op, options)));
 	json_decref(options);
 	link_trouble();
 	return NULL;
 }
 
-const char *
-frame_handle(struct frame *f, const char *op, json_t *options)
+/* A call that is not waited for.  Whatever is sent later runs after it. */
+void
+frame_tell(struct frame *f, const char *op, json_t *options)
 {
-	const char *object =
-	    jsonx_str(frame_invoke(f, CMD_CALL_FOR_HANDLE, NULL, op, options),
-		"objectId");
+	if (frame_enter(f) == 0)
+		frame_post(f, CMD_CALL, NULL, op, options);
+	else
+		json_decref(options);
+}
 
-	if (*object != '\0')
-		return object;
-	link_trouble();
-	return NULL;
+/* The same, with each of an array of nodes, in a frame that has been entered.
+ */
+void
+frame_tell_each(struct frame *f, json_t *nodes, const char *op)
+{
+	const char *object;
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(nodes, i, item)
+		json_integer_set(item,
+		    link_post(f->session, CMD_RESOLVE, "dd",
+			(int)json_integer_value(item), f->context));
+	for (i = 0; i < json_array_size(nodes) && !f->session->stuck; i++) {
+		object = jsonx_str(
+		    link_take(f->session,
+			(uint32_t)json_integer_value(json_array_get(nodes, i))),
+		    "object.objectId");
+		if (*object != '\0')
+			frame_post(f, CMD_CALL_ON, object, op, NULL);
+	}
 }
 
 /* The frame that an <iframe> shows. */
 struct frame *
 frame_child(struct frame *f, const char *ref)
 {
-	const char *object =
-	    frame_handle(f, "element", json_pack("{ss}", "ref", ref));
-	struct frame *child = NULL;
+	struct frame *child = frame_find(f->session->tab,
+	    jsonx_str(frame_call_for_node(
+			  f, "element", json_pack("{ss}", "ref", ref)),
+		"node.frameId"));
 
-	if (object != NULL)
-		child = frame_find(f->session->tab,
-		    jsonx_str(link_call(f->session, CMD_DESCRIBE, "s", object),
-			"node.frameId"));
 	if (child == NULL)
 		link_trouble();
 	return child;

@@ -13,7 +13,8 @@ interact_review(const struct aim *a, unsigned int documents)
 	json_t *review;
 
 	if (tab->documents != documents || tab->dialog != NULL || tab->closed ||
-	    tab->loading || a->frame->context == 0)
+	    tab->loading || a->frame->context == 0 ||
+	    (a->frame->as_shown && driver.call.arg[ARG_SECRET] == NULL))
 		return;
 	review = frame_call(a->frame, "review",
 	    json_pack("{ss sb}", "ref",
@@ -44,17 +45,21 @@ interact(const struct aim *a, size_t n, json_t *download)
 	buf_put_str(b, jsonx_str(download, "name"));
 	driver.tab->status = 0;
 	driver.aimed = a->frame;
+	a->frame->as_shown = false;
 	if (witness_aim(&a[0]) == 0 && aim_put(b, &a[0]) == 0 &&
 	    (n == 1 || (witness_aim(&a[1]) == 0 && aim_put(b, &a[1]) == 0)))
 		answer = link_act(ACT_INPUT, driver.tab, b, NULL);
-	driver.aimed = NULL;
 	buf_free(b);
+	if (answer != NULL) {
+		driver.inputs++;
+		settle(driver.tab);
+	}
+	driver.aimed = NULL;
 	if (answer == NULL)
 		return -1;
-	driver.inputs++;
+
 	if (STARTS(answer, "yes "))
 		jsonx_set(driver.members, "note", answer + strlen("yes "));
-	settle(driver.tab);
 	interact_review(a, documents);
 	return settle_show(driver.tab, documents);
 }

@@ -8,23 +8,29 @@
 
 static struct chan *monitor;
 static struct msg *mail; /* the next call, or the answer to an act */
-static uint32_t last_id, awaited;
-static json_t *reply;
+static uint32_t last_id;
+static json_t *replies; /* by id; null for one that is still to come */
+
+static const char *
+link_key(char key[16], uint32_t id)
+{
+	snprintf(key, 16, "%u", id);
+	return key;
+}
 
 static void
 link_reply(const char *text)
 {
 	const char *tail = strrchr(text, ':');
+	char key[16];
 	struct session *s;
 
 	TAILQ_FOREACH(s, &driver.sessions, entry)
 		if (s->stuck && tail != NULL && strstr(tail, s->id) != NULL)
 			s->stuck = false;
-	if (awaited != 0 &&
-	    strtoul(text + strlen("{\"id\":"), NULL, 10) == awaited) {
-		reply = keep(json_string_nocheck(text));
-		awaited = 0;
-	}
+	link_key(key, (uint32_t)strtoul(text + strlen("{\"id\":"), NULL, 10));
+	if (json_object_get(replies, key) != NULL)
+		json_object_set_new(replies, key, json_string_nocheck(text));
 }
 
 static int
@@ -55,6 +61,7 @@ on_monitor(void *arg, struct msg *m)
 void
 link_init(struct chan *c)
 {
+	replies = json_object();
 	loop_peer(monitor = c, on_monitor, NULL);
 }
 
@@ -89,6 +96,7 @@ link_result(const char *members)
 {
 	const struct tab *tab = driver.tab;
 
+	json_object_clear(replies);
 	chan_send(monitor, M_RESULT, -1, "sssssss",
 	    tab == NULL || tab->closed ? "" : tab->session->id, driver.code,
 	    driver.message, members, driver.origin, buf_data(driver.text),
@@ -159,25 +167,54 @@ link_send(const struct session *s, enum command c, const char *fmt, ...)
 	va_end(ap);
 }
 
-static const char *
-link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
+static uint32_t
+link_vpost(const struct session *s, enum command c, const char *fmt, va_list ap)
 {
-	bool subframe = s != s->tab->session, in_page = c != CMD_TARGET_INFO;
+	uint32_t id = link_vsend(s, c, fmt, ap);
+	char key[16];
+
+	json_object_set_new(replies, link_key(key, id), json_null());
+	return id;
+}
+
+/*
+ * Sends a command whose reply link_take() will ask for.  A round trip costs far
+ * more than most commands do, so those that need no earlier reply go together.
+ */
+uint32_t
+link_post(const struct session *s, enum command c, const char *fmt, ...)
+{
+	uint32_t id;
+	va_list ap;
+
+	va_start(ap, fmt);
+	id = link_vpost(s, c, fmt, ap);
+	va_end(ap);
+	return id;
+}
+
+static const char *
+link_await(struct session *s, uint32_t id, bool in_page)
+{
+	bool subframe = s != s->tab->session;
 	int64_t until =
 	    subframe ? loop_now() + (s->stuck ? 50 : SUBFRAME_MS) : NEVER;
+	json_t *reply;
+	char key[16];
 
-	reply = NULL;
-	awaited = link_vsend(s, c, fmt, ap);
-	while (awaited != 0 && *s->id != '\0' && !s->tab->crashed &&
-	    !(in_page && s->tab->dialog != NULL)) {
+	link_key(key, id);
+	while (json_is_null(json_object_get(replies, key)) && *s->id != '\0' &&
+	    !s->tab->crashed && !(in_page && s->tab->dialog != NULL)) {
 		if (link_wait(until) == -1) {
 			s->stuck = in_page && !driver.cancelled;
 			break;
 		}
 	}
-	awaited = 0;
-	if (reply != NULL)
+	reply = keep(json_incref(json_object_get(replies, key)));
+	json_object_del(replies, key);
+	if (json_is_string(reply))
 		return json_string_value(reply);
+
 	/* If a script of the page is what holds it, the next call has a chance.
 	 */
 	if (s->stuck && !subframe && !s->tab->loading)
@@ -186,35 +223,42 @@ link_vraw(struct session *s, enum command c, const char *fmt, va_list ap)
 	return NULL;
 }
 
-/* The reply as Chromium wrote it, for those too long to be worth parsing. */
-const char *
-link_raw(struct session *s, enum command c, const char *fmt, ...)
+static json_t *
+link_parse(const char *text)
 {
-	const char *text;
-	va_list ap;
-
-	va_start(ap, fmt);
-	text = link_vraw(s, c, fmt, ap);
-	va_end(ap);
-	return text;
-}
-
-json_t *
-link_call(struct session *s, enum command c, const char *fmt, ...)
-{
-	const char *text;
 	json_t *result;
-	va_list ap;
 
-	va_start(ap, fmt);
-	text = link_vraw(s, c, fmt, ap);
-	va_end(ap);
 	if (text == NULL)
 		return NULL;
 	if ((result = jsonx_get(
 		 keep(jsonx_parse(text, strlen(text))), "result")) == NULL)
 		link_trouble();
 	return result;
+}
+
+/* The reply as Chromium wrote it, for those too long to be worth parsing. */
+const char *
+link_take_raw(struct session *s, uint32_t id)
+{
+	return link_await(s, id, true);
+}
+
+json_t *
+link_take(struct session *s, uint32_t id)
+{
+	return link_parse(link_take_raw(s, id));
+}
+
+json_t *
+link_call(struct session *s, enum command c, const char *fmt, ...)
+{
+	uint32_t id;
+	va_list ap;
+
+	va_start(ap, fmt);
+	id = link_vpost(s, c, fmt, ap);
+	va_end(ap);
+	return link_parse(link_await(s, id, c != CMD_TARGET_INFO));
 }
 
 /* Returns the monitor's answer, or NULL; then the reason is the monitor's. */
@@ -228,6 +272,7 @@ link_act(enum act act, const struct tab *tab, const struct buf *more, int *fd)
 	chan_send(monitor, M_ACT, -1, more == NULL ? "us" : "us*", act,
 	    tab == NULL ? "" : tab->session->id, more);
 	m = link_mail(M_ACTED);
+	tab_note_where(driver.tab, NULL);
 	if (msg_unpack(m, "us", &outcome, &answer) == -1)
 		exit(EXIT_FAILED);
 	answer = json_string_value(keep(jsonx_text(answer)));

@@ -19,12 +19,11 @@ picture_take(const struct clip *c, const char *format)
 	struct session *s = driver.tab->session;
 	const char *reply, *data;
 
-	if (c == NULL)
-		reply = link_raw(s, CMD_SCREENSHOT, "s", format);
-	else
-		reply = link_raw(s, CMD_SCREENSHOT_CLIP, "sdddddd", format,
-		    c->beyond, c->x, c->y, c->width, c->height,
-		    1000 / emulate_scale());
+	reply = link_take_raw(s,
+	    c == NULL ?
+		link_post(s, CMD_SCREENSHOT, "s", format) :
+		link_post(s, CMD_SCREENSHOT_CLIP, "sdddddd", format, c->beyond,
+		    c->x, c->y, c->width, c->height, 1000 / emulate_scale()));
 	if (reply == NULL || (data = strstr(reply, start)) == NULL)
 		return fail("screenshot_failed",
 		    "The browser could not draw the page.");
@@ -137,8 +136,7 @@ picture_covered(const struct clip *c, const char *format)
 		rv = picture_take(c, format);
 	TAILQ_FOREACH(f, &driver.tab->frames, entry) {
 		if (f->covered && f->context != 0)
-			link_send(f->session, CMD_CALL, "ssd", "uncover",
-			    "{\"next\":0}", f->context);
+			frame_tell(f, "uncover", json_object());
 		f->covered = false;
 	}
 	return rv;

@@ -6,38 +6,38 @@
 
 #include "cdp/driver.h"
 
-/* Each costs two round trips, so a look at a page introduces no more. */
+/* Each costs two commands, so a look at a page introduces no more. */
 #define ROOTS_MAX     500
 #define LISTENERS_MAX 100
 
 static void
-probe_introduce(struct frame *f, int node, const char *op, int *budget)
+probe_add(struct frame *f, json_t *nodes, int node, size_t most)
 {
 	char key[32];
 
 	snprintf(key, sizeof(key), "%d", node);
-	if (node == 0 || *budget == 0 || json_object_get(f->known, key) != NULL)
+	if (node == 0 || json_array_size(nodes) == most ||
+	    json_object_get(f->known, key) != NULL)
 		return;
-	--*budget;
 	json_object_set_new(f->known, key, json_true());
-	frame_call_on(f, node, op, json_object());
+	json_array_append_new(nodes, json_integer(node));
 }
 
 /* Frames within are left out: each is probed in its own world. */
 static void
-probe_roots(struct frame *f, json_t *node, int *budget)
+probe_roots(struct frame *f, json_t *node, json_t *found)
 {
 	json_t *child;
 	size_t i;
 
 	if (STREQ(jsonx_str(node, "shadowRootType"), "closed"))
-		probe_introduce(
-		    f, jsonx_int(node, "backendNodeId"), "closedRoot", budget);
+		probe_add(
+		    f, found, jsonx_int(node, "backendNodeId"), ROOTS_MAX);
 	json_array_foreach(jsonx_get(node, "shadowRoots"), i, child)
 		if (!STREQ(jsonx_str(child, "shadowRootType"), "user-agent"))
-			probe_roots(f, child, budget);
+			probe_roots(f, child, found);
 	json_array_foreach(jsonx_get(node, "children"), i, child)
-		probe_roots(f, child, budget);
+		probe_roots(f, child, found);
 }
 
 /*
@@ -62,54 +62,69 @@ probe_shares_world(const struct frame *f)
  * every element that has a listener with a wrapper of another world.
  */
 static void
-probe_listeners(struct frame *f)
+probe_listeners(struct frame *f, uint32_t resolved)
 {
+	json_t *found = keep(json_array()), *answer, *listener;
 	struct session *s = f->session;
-	int budget = LISTENERS_MAX;
-	json_t *answer, *listener;
 	size_t i;
 
-	answer = link_call(s, CMD_RESOLVE_IN_PAGE, "d", f->document);
 	answer = link_call(s, CMD_LISTENERS, "sd",
-	    jsonx_str(answer, "object.objectId"), !probe_shares_world(f));
+	    jsonx_str(link_take(s, resolved), "object.objectId"),
+	    !probe_shares_world(f));
 	json_array_foreach(jsonx_get(answer, "listeners"), i, listener)
 		if (text_has_word("click dblclick mousedown pointerdown",
 			jsonx_str(listener, "type")))
-			probe_introduce(f, jsonx_int(listener, "backendNodeId"),
-			    "listener", &budget);
+			probe_add(f, found,
+			    jsonx_int(listener, "backendNodeId"),
+			    LISTENERS_MAX);
+	frame_tell_each(f, found, "listener");
+}
+
+/* The markup is far cheaper than the tree, and tells if that is needed. */
+void
+probe_begin(struct frame *f)
+{
+	if (frame_enter(f) == 0 && f->probed != driver.calls && f->markup == 0)
+		f->markup = link_post(f->session, CMD_MARKUP, "d", f->document);
+}
+
+static void
+probe_markup(struct frame *f)
+{
+	const char *markup = link_take_raw(f->session, f->markup);
+	json_t *found = keep(json_array());
+
+	f->markup = 0;
+	f->probed = driver.calls;
+	f->heard = false;
+	f->closed_roots = markup != NULL &&
+	    strstr(markup, "shadowrootmode=\\\"closed") != NULL;
+	if (f->closed_roots)
+		probe_roots(f,
+		    jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP, "d",
+				  f->document),
+			"node"),
+		    found);
+	frame_tell_each(f, found, "closedRoot");
 }
 
 /* What fails here is only not seen, so it is no error. */
 static void
 probe(struct frame *f, bool listeners)
 {
-	const char *document, *markup;
-	int roots = ROOTS_MAX;
+	uint32_t resolved = 0;
 
-	if ((f->context != 0 && f->probed == driver.calls &&
-		f->heard >= listeners) ||
-	    *driver.code != '\0')
+	if (*driver.code != '\0')
 		return;
-	if ((f->context == 0 || f->document == 0) &&
-	    (document = frame_handle(f, "document", json_object())) != NULL)
-		f->document = jsonx_int(
-		    link_call(f->session, CMD_DESCRIBE, "s", document),
-		    "node.backendNodeId");
-	if (f->context != 0 && f->document != 0) {
-		f->probed = driver.calls;
-		f->heard = listeners;
-		/* The markup is far cheaper than the tree, and tells if that is
-		 * needed. */
-		if ((markup = link_raw(
-			 f->session, CMD_MARKUP, "d", f->document)) != NULL &&
-		    strstr(markup, "shadowrootmode=\\\"closed") != NULL)
-			probe_roots(f,
-			    jsonx_get(link_call(f->session, CMD_DESCRIBE_DEEP,
-					  "d", f->document),
-				"node"),
-			    &roots);
-		if (listeners)
-			probe_listeners(f);
+	probe_begin(f);
+	if (f->context != 0 && listeners && (f->markup != 0 || !f->heard))
+		resolved = link_post(
+		    f->session, CMD_RESOLVE_IN_PAGE, "d", f->document);
+	if (f->context != 0 && f->markup != 0)
+		probe_markup(f);
+	if (resolved != 0) {
+		f->heard = true;
+		probe_listeners(f, resolved);
 	}
 	fail_clear();
 }

@@ -48,6 +48,7 @@ settle(struct tab *tab)
 	unsigned int activity;
 	int64_t limit = 0;
 	struct frame *top;
+	json_t *rest;
 	int round;
 
 	for (round = 0; round < ROUNDS_MAX; round++) {
@@ -65,10 +66,14 @@ settle(struct tab *tab)
 		    loop_now() >= driver.deadline)
 			break;
 		if ((top = frame_refresh(tab)) != NULL &&
-		    frame_call(top, "quiet", json_object()) != NULL &&
+		    (rest = frame_call(top, "quiet",
+			 json_pack("{sb}", "input", top == driver.aimed))) !=
+			NULL &&
 		    activity == tab->activity &&
-		    loading_until(tab) <= loop_now())
+		    loading_until(tab) <= loop_now()) {
+			top->as_shown = jsonx_true(rest, "asShown");
 			break;
+		}
 		fail_clear();
 	}
 	settle_popups();

@@ -3,6 +3,9 @@
 
 #include "cdp/driver.h"
 
+/* A title changes without an event, so it is asked for again after this. */
+#define FRESH_MS 5
+
 static struct session *
 session_find(const char *id)
 {
@@ -65,7 +68,10 @@ on_attached(struct session *parent, json_t *params)
 		TAILQ_INIT(&tab->frames);
 		journal_init(tab);
 		TAILQ_INSERT_TAIL(&driver.tabs, tab, entry);
-		if (*jsonx_str(params, "targetInfo.openerId") != '\0') {
+		/* A popup is running already, and is not to be held up. */
+		if (*jsonx_str(params, "targetInfo.openerId") == '\0') {
+			link_send(s, CMD_PRELOAD, "");
+		} else {
 			tab->requested = loop_now();
 			event_add(json_pack(
 			    "{ss si}", "type", "popup", "tab", tab_index(tab)));
@@ -272,6 +278,19 @@ tab_open(void)
 	return NULL;
 }
 
+/* Each answer of a top frame says where it is.  NULL means that it may have
+ * moved. */
+void
+tab_note_where(struct tab *tab, json_t *where)
+{
+	if (tab == NULL)
+		return;
+	json_decref(tab->where.said);
+	tab->where.said = json_incref(where);
+	tab->where.when = loop_now();
+	tab->where.activity = tab->activity;
+}
+
 /* The page knows its title at once; the browser answers whatever the page does.
  */
 json_t *
@@ -282,8 +301,11 @@ tab_where(struct tab *tab)
 	const char *url;
 
 	if (top != NULL && top->context != 0 && tab->dialog == NULL &&
-	    !tab->loading && !tab->failed && !tab->session->stuck)
-		info = frame_call(top, "where", json_object());
+	    !tab->loading && !tab->failed && !tab->session->stuck &&
+	    ((tab->where.said != NULL && tab->where.activity == tab->activity &&
+		 loop_now() - tab->where.when <= FRESH_MS) ||
+		frame_call(top, "where", json_object()) != NULL))
+		info = tab->where.said;
 	if (info == NULL)
 		info = jsonx_get(
 		    link_call(tab->session, CMD_TARGET_INFO, ""), "targetInfo");
@@ -319,6 +341,7 @@ tab_sweep(void)
 			json_decref(tab->dialog);
 			json_decref(tab->chooser);
 			json_decref(tab->console);
+			json_decref(tab->where.said);
 			json_decref(tab->requests);
 			free(tab);
 		}

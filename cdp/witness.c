@@ -74,14 +74,11 @@ int
 witness_aim(const struct aim *a)
 {
 	const struct call *c = &driver.call;
-	json_t *facts = jsonx_get(a->answer, "facts"), *seen;
+	json_t *facts = jsonx_get(a->answer, "facts"),
+	       *seen = jsonx_get(a->answer, "witness");
 	const char *field =
 	    json_string_value(json_array_get(facts, FACT_FIELD));
 
-	seen = frame_try(a->frame, "witness",
-	    json_pack("{ss so}", "ref", jsonx_str(a->answer, "ref"), "asked",
-		jsonx_text(call_text(c, ARG_TARGET))));
-	fail_clear();
 	if (jsonx_get(action, "field") == NULL) {
 		json_object_update(action, jsonx_get(seen, "control"));
 		jsonx_set(action, "field", field = field ? field : "");

@@ -1,7 +1,9 @@
 /* Getting a target ready: in view, still, enabled, and not covered. */
 
-/** @type {Element | null} What the driver is about to take a handle of. */
+/** @type {Element | null} What input is about to go to. */
 let aimed = null;
+/** @type {Element | null} What the agent named, which holds or labels that. */
+let named = null;
 
 /* The next frame; or a moment, where none is drawn; or now, without scripts. */
 function nextFrame() {
@@ -148,13 +150,16 @@ async function reach(el, scroll) {
 	return point;
 }
 
-/** @param {Element} el Its facts, with what we remember of it. */
-function offer(el) {
+/**
+ * @param {Element} el Its facts, with what we remember of it.
+ * @param {string} asked The target, as the agent wrote it.
+ */
+function offer(el, asked) {
 	const facts = factsOf(aimed = el), control = controlOf(el);
 	if (kindOf(control) === "sensitive")
 		facts[FACT_FIELD] = "sensitive";
 	return { facts, element: is(el, "html, body") ? "the page" : describe(control), ref: refOf(control),
-		bare: is(el, "html, body"), readOnly: is(control, "[readonly]") };
+		bare: is(el, "html, body"), readOnly: is(control, "[readonly]"), witness: witness(control, asked), node: el };
 }
 
 /**
@@ -171,18 +176,17 @@ function fieldOf(el) {
  * @param {string} options.ref
  * @param {"click" | "point" | "field" | "keys" | "file"} options.need
  * @param {string} options.scroll
+ * @param {string} options.asked
  */
-async function aim({ ref, need, scroll }) {
-	let el = /** @type {Element} */ (scopeOf(ref));
+async function aim({ ref, need, scroll, asked }) {
+	let el = named = /** @type {Element} */ (scopeOf(ref));
 	const seen = shown.get(el)?.name ?? "", now = labelOf(el);
 	if (seen !== now)
 		throw new Failure("target_changed", `${ref} changed after it was last shown: it was ${
 			quote(tidy(seen, 200))} and is now ${describe(el, now)}. Nothing was done.`);
 	if (need === "field" || need === "file")
 		el = fieldOf(el);
-	unchanged = false;
-	if (need === "field" && /text|sensitive/.test(fieldKind(el)))
-		watchChanges();
+	watchInput(need === "field" && /text|sensitive/.test(fieldKind(el)));
 	if (need === "keys" && fieldKind(controlOf(el)) !== "")
 		el = controlOf(el);
 	if (need !== "point" && isDisabled(controlOf(el)))
@@ -190,23 +194,35 @@ async function aim({ ref, need, scroll }) {
 	if (need === "click" && is(el, "select option"))
 		throw new Failure("target_unreachable", "An option of a <select> is chosen with select_option.");
 	if (need === "file" || (need === "field" && fieldKind(el) === ""))
-		return { x: 0, y: 0, ...offer(el) };
+		return { x: 0, y: 0, ...offer(el, asked) };
 	if (need === "click" || need === "point") {
 		const { x, y, hit } = await reach(el, scroll);
-		return { x, y, ...offer(hit) };
+		return { x, y, ...offer(hit, asked) };
 	}
 	/* Keys need no point, but a field under a dialog is not there to be used. */
 	const isInSight = () => pointsOf(el).some(({ x, y }) => nearest(elementAt(x, y), (e) => e === el) !== null);
 
 	if (!isInSight())
 		await reach(el, scroll).catch((error) => isInSight() || Promise.reject(error));
-	return { x: 0, y: 0, ...offer(el) };
+	return { x: 0, y: 0, ...offer(el, asked) };
 }
 
-/* The focused element; if that is a frame, the driver asks again inside. */
-function aimAtFocus() {
+/** @param {Parameters<typeof findTarget>[0] & Parameters<typeof aim>[0]} options */
+async function findAndAim(options) {
+	const [match, another] = findTarget(options).matches ?? [];
+	return match === undefined || another !== undefined ? { undecided: true } :
+		{ found: match.ref, ...await aim({ ...options, ref: match.ref }) };
+}
+
+/**
+ * The focused element; if that is a frame, the driver asks again inside.
+ * @param {{asked: string}} options
+ */
+function aimAtFocus({ asked }) {
 	const el = focusedElement();
-	return is(el, "iframe, frame") ? { frame: refOf(el) } : { x: 0, y: 0, ...offer(el) };
+	named = controlOf(el);
+	watchInput(false);
+	return is(el, "iframe, frame") ? { frame: refOf(el) } : { x: 0, y: 0, ...offer(el, asked) };
 }
 
 /**
@@ -247,12 +263,17 @@ async function locate({ ref }) {
 	return { x, y, width, height };
 }
 
+/** @param {Element | null} el */
+function isAsShown(el) {
+	return el === null || (shown.get(el)?.name === labelOf(el) && fieldKind(el) !== "toggle");
+}
+
 /** @param {{ref: string, secret: boolean}} options What an action made of its own target. */
 function review({ ref, secret }) {
 	const el = elementOf(ref);
 	if (secret && aimed !== null && fieldValue(aimed) !== "")
 		veiled.push(fieldValue(aimed));
-	if (el === null || (shown.get(el)?.name === labelOf(el) && fieldKind(el) !== "toggle"))
+	if (el === null || isAsShown(el))
 		return {};
 	return { now: describe(el) + statesOf(el, roleOf(el)) };
 }

@@ -138,9 +138,12 @@ function isCutOff(el) {
 	return (locked || position === "fixed") && outside(0, root.clientWidth);
 }
 
-/** @param {{ref: string, asked: string}} options What is about to get input. */
-function witness({ ref, asked }) {
-	const el = /** @type {Element} */ (scopeOf(ref)), roots = new Set([document, rootOf(el)]);
+/**
+ * @param {Element} el What is about to get input.
+ * @param {string} asked
+ */
+function witness(el, asked) {
+	const roots = new Set([document, rootOf(el)]);
 	const peers = peersOf([...roots].flatMap((root) => [...root.querySelectorAll(MAYBE_CONTROL)]));
 	const caption = folded(asked.replace(/^aria:[a-z]*\//i, ""));
 	return {
@@ -196,7 +199,7 @@ function timeZone({ name }) {
 	}
 }
 
-PAGE_OPS.set("timeZone", timeZone).set("witness", witness).set("controls", listControls).set("count", countMatches)
+PAGE_OPS.set("timeZone", timeZone).set("controls", listControls).set("count", countMatches)
 	.set("cutOff", ({ ref }) => {
 		const el = /** @type {Element} */ (scopeOf(ref));
 		/* To describe an element is to have shown it, so only when it is. */

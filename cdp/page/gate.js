@@ -207,10 +207,10 @@ function hop(frame, kind, point) {
  * @param {string[]} facts
  */
 function arm(element, kind, point, facts) {
-	const [x, y] = coordinates(point);
+	const [x, y] = coordinates(point), control = controlOf(element);
 	if (kind !== "drop")
 		ticket = null;
-	if (isCaptcha(element) || isCaptcha(controlOf(element)))
+	if ([...new Set([element, control])].some(isCaptcha))
 		return CAPTCHA;
 	/* What lies in a frame is judged there, by that frame's gate. */
 	if (is(element, "iframe, frame, object, embed"))
@@ -219,7 +219,7 @@ function arm(element, kind, point, facts) {
 	if (fault !== "")
 		return fault;
 	if (kind !== "drop") {
-		ticket = { kind, element, control: controlOf(element), facts, near: false,
+		ticket = { kind, element, control, facts, near: false,
 			presses: 0, asked: 0, key: "", fault: "" };
 		cancelling = false;
 		forgetValues();

@@ -4,7 +4,7 @@
  */
 
 const lent = {
-	kindOf, isCaptcha, refOf, quote,
+	kindOf, isCaptcha, refOf, quote, where,
 	nextRef: () => nextRef,
 	/** @type {Element | null} */
 	target: null,

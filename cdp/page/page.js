@@ -5,7 +5,7 @@
 
 /** @type {Map<string, (options: any, self: any) => any>} */
 const PAGE_OPS = new Map(Object.entries({
-	snapshot, extract, aim, lift, locate, review, quiet, hasText, cover, uncover,
+	snapshot, extract, aim, findAndAim, lift, locate, review, quiet, hasText, cover, uncover,
 	/** @type {(options: object, el: Element) => void} */
 	coverFrame: (_, el) => coverElement(el),
 	find: findTarget,
@@ -13,7 +13,10 @@ const PAGE_OPS = new Map(Object.entries({
 	scroll: scrollPage,
 	read: readArticle,
 	check: checkAccessibility,
-	where: () => ({ url: location.href, title: tidy(document.title, 300) }),
+	where: () => ({}),
+	document: () => ({ node: document }),
+	/** @type {(options: {ref: string}) => object} */
+	element: ({ ref }) => ({ node: elementOf(ref) }),
 	/** @type {(options: object, el: Element) => object} */
 	ref: (_, el) => ({ ref: refOf(el) }),
 	/** @type {(options: object, root: ShadowRoot) => void} */
@@ -27,31 +30,37 @@ const PAGE_OPS = new Map(Object.entries({
 	},
 }));
 
-/** @type {Map<string, (options: any) => Node | null>} */
-const HANDLE_OPS = new Map(Object.entries({
-	document: () => document,
-	aimed: () => aimed,
-	/** @type {(options: {ref: string}) => Node | null} */
-	element: ({ ref }) => elementOf(ref),
-}));
+function where() {
+	return { url: location.href.slice(0, 4000), title: tidy(document.title, 300) };
+}
 
 /**
  * @param {string} op
- * @param {string} json Its options, and "next": the number of the next ref.
+ * @param {any} options
+ * @param {unknown} self
+ */
+async function answerTo(op, options, self) {
+	try {
+		return await PAGE_OPS.get(op)?.(options, self) ?? {};
+	} catch (error) {
+		if (error instanceof Failure)
+			return { ...error.more, error: error.code, message: error.message };
+		return { error: "page_error", message: `The page could not be read: ${error}` };
+	}
+}
+
+/**
+ * @param {string} op
+ * @param {string} json Its options; "next", the number of the next ref; and
+ *     "node", whether DevTools is to describe the node in the answer.
  * @param {unknown} self
  */
 async function page(op, json, self) {
 	const options = JSON.parse(json);
-	if (HANDLE_OPS.has(op))
-		return HANDLE_OPS.get(op)?.(options);
 	nextRef = Math.max(nextRef, options.next);
-	try {
-		return { ...await PAGE_OPS.get(op)?.(options, self), next: nextRef };
-	} catch (error) {
-		if (error instanceof Failure)
-			return { ...error.more, error: error.code, message: error.message, next: nextRef };
-		return { error: "page_error", message: `The page could not be read: ${error}`, next: nextRef };
-	}
+	const { node, ...answer } = await answerTo(op, options, self);
+	Object.assign(answer, { next: nextRef, where: where() });
+	return options.node ? [JSON.stringify(answer), node] : answer;
 }
 
 Reflect.set(globalThis, Symbol.for("bridle.page"), page);

@@ -44,8 +44,11 @@ function scrollPage({ ref, direction, amount }) {
 
 const CHANGES = { subtree: true, childList: true, characterData: true };
 
-/* Whether the document is as it was when a field was last aimed at. */
+/* Whether the document is as it was when watchChanges() was last called. */
 let unchanged = false;
+/** @type {Promise<unknown> | null} The frame after the latest release of a button or key. */
+let frameAfterInput = null;
+
 const firstChange = new MutationObserver(() => {
 	unchanged = false;
 	firstChange.disconnect();
@@ -56,29 +59,43 @@ function watchChanges() {
 	firstChange.observe(document, CHANGES);
 }
 
-/* Resolves after the first frame that brings no change, or gives up. */
-async function quiet() {
-	/* A value that the page did not react to needs no frame. */
-	if (unchanged) {
-		await new Promise((resolve) => matchMedia("(scripting: none)").matches ? resolve(null) : setTimeout(resolve));
-		firstChange.disconnect();
-		if (unchanged) {
-			unchanged = false;
-			return {};
-		}
-	}
+/** @param {Event} event This comes before the page's handlers, so our turn in the frame does too. */
+function onRelease(event) {
+	if (event.isTrusted)
+		frameAfterInput = nextFrame().then(watchChanges);
+}
+
+/**
+ * Comes before input, so that no frame goes by unseen while the gate is asked about it.
+ * @param {boolean} value Whether it sets a value, which needs no frame unless the page reacts.
+ */
+function watchInput(value) {
+	unchanged = false;
+	frameAfterInput = null;
+	if (value)
+		watchChanges();
+	for (const type of ["pointerup", "keyup"])
+		addEventListener(type, onRelease, true);
+}
+
+/**
+ * Resolves after the first frame that brings no change, or gives up.
+ * @param {{input: boolean}} options Whether what was last aimed at has just had its input.
+ */
+async function quiet({ input }) {
 	const until = performance.now() + 300;
-	let changed = true;
-	const observer = new MutationObserver(() => {
-		changed = true;
-	});
-	observer.observe(document, CHANGES);
-	while (changed && performance.now() < until) {
-		changed = false;
+	await frameAfterInput;
+	unchanged &&= input;
+	if (unchanged && !matchMedia("(scripting: none)").matches)
+		await new Promise((resolve) => setTimeout(resolve));
+	while (!unchanged && performance.now() < until) {
+		watchChanges();
 		await nextFrame();
 	}
-	observer.disconnect();
-	return {};
+	firstChange.disconnect();
+	unchanged = false;
+	frameAfterInput = null;
+	return { asShown: isAsShown(named) };
 }
 
 function pageText() {

@@ -7,19 +7,31 @@
 
 #include "monitor/session/monitor.h"
 
-#define GATE_CALL                     \
-	"function(...args) { return " \
-	"globalThis[Symbol.for(\"bridle.gate\")](this, ...args) }"
-#define GONE "target_gone The target left the page before the action."
+#define ENTRY     "globalThis[Symbol.for(\"bridle.gate\")]"
+#define GATE_CALL "function(...args) { return " ENTRY "(this, ...args) }"
+#define GONE      "target_gone The target left the page before the action."
 
-const char *
-gate_world(void)
+/* No page can give these a shadow root. */
+#define ROOTLESS                                                \
+	"HTMLAnchorElement HTMLButtonElement HTMLInputElement " \
+	"HTMLTextAreaElement"
+
+/* cdp/page, embedded by the build. */
+extern const char gate_script[];
+
+static char name[17];
+static struct world world = { name, gate_script, ENTRY };
+static bool ticket; /* a gate may be holding one */
+
+/* Before a target's first document, so that the gate's listeners come first. */
+void
+gate_preload(const char *target)
 {
-	static char name[17];
-
 	if (*name == '\0')
 		random_id(name);
-	return name;
+	browser_send(target, "Page.addScriptToEvaluateOnNewDocument",
+	    "'source':%s,'worldName':%s,'runImmediately':true", gate_script,
+	    name);
 }
 
 /* Reads a target from the driver's message.  Its frames must be the tab's. */
@@ -51,27 +63,6 @@ gate_read(struct buf *b, struct element *e)
 	    -1;
 }
 
-/* Sees that a frame has the gate, and returns its context, or -1. */
-static int
-gate_install(const char *target, const char *frame)
-{
-	static char last[2 * ID_SIZE];
-	int context = scan_number(
-	    scan_get(browser_call(target, "Page.createIsolatedWorld",
-			 "'frameId':%s,'worldName':%s", frame, gate_world()),
-		"executionContextId"));
-	const struct target *t = target_by_session(target);
-	char here[sizeof(last)];
-
-	snprintf(here, sizeof(here), "%.64s %d %u", target, context,
-	    t == NULL ? 0 : t->commits);
-	if (context != -1 && !STREQ(here, last))
-		browser_send(target, "Runtime.evaluate",
-		    "'expression':%s,'contextId':%d", gate_script, context);
-	strlcpy(last, here, sizeof(last));
-	return context;
-}
-
 /* The gate's answer; "" if there was none. */
 static const char *
 gate_vcall(const char *target, const char *object, const char *op,
@@ -87,6 +78,7 @@ gate_vcall(const char *target, const char *object, const char *op,
 		 object, GATE_CALL, op, buf_data(list)),
 	    "result.value", answer);
 	buf_free(list);
+	ticket = *answer == '\0' || !text_has_word("done filled", op);
 	return answer;
 }
 
@@ -123,20 +115,18 @@ gate_ask_frame(
     const char *target, const char *frame, const char *op, const char *fmt, ...)
 {
 	struct buf *call = buf_new(SIZE_MAX);
-	int context = gate_install(target, frame);
 	struct span answer = { 0 };
 	va_list ap;
 
-	text_json(
-	    call, "globalThis[Symbol.for('bridle.gate')](document,%s,[", op);
+	text_json(call, ENTRY "(document,%s,[", op);
 	va_start(ap, fmt);
 	text_vjson(call, fmt, ap);
 	va_end(ap);
 	buf_adds(call, "])");
-	if (context != -1)
+	if (world_enter(&world, target, frame) == 0)
 		answer = browser_call(target, "Runtime.evaluate",
 		    "'expression':%s,'contextId':%d,'returnByValue':true",
-		    buf_data(call), context);
+		    buf_data(call), world.context);
 	buf_free(call);
 	return scan_get(answer, "result.value");
 }
@@ -172,16 +162,23 @@ static int
 gate_hold(struct element *e, size_t frame, int node)
 {
 	const char *target = e->frames[frame].session;
-	int context = gate_install(target, e->frames[frame].id);
+	struct span held = { 0 };
+	char kind[ID_SIZE];
 
-	if (context == -1)
+	if (world_enter(&world, target, e->frames[frame].id) == 0)
+		held = scan_get(browser_call(target, "DOM.resolveNode",
+				    "'backendNodeId':%d,'executionContextId':%"
+				    "d,'objectGroup':'gate'",
+				    node, world.context),
+		    "object");
+	if (SCAN(held, "objectId", e->object) != 0)
 		return gate_expect("");
-	if (SCAN(browser_call(target, "DOM.resolveNode",
-		     "'backendNodeId':%d,'executionContextId':%d,'objectGroup':"
-		     "'gate'",
-		     node, context),
-		"object.objectId", e->object) != 0)
-		return gate_expect("");
+	SCAN(held, "className", kind);
+	e->opaque = frame == e->nframes - 1 && !text_has_word(ROOTLESS, kind) &&
+	    scan_is(scan_get(browser_call(target, "DOM.describeNode",
+				 "'objectId':%s", e->object),
+			"node.shadowRoots.0.shadowRootType"),
+		"closed");
 	return 0;
 }
 
@@ -229,11 +226,6 @@ gate_arm(struct element *e, const char *kind)
 	}
 	if (gate_hold(e, i, (int)e->node) == -1)
 		return -1;
-	e->opaque = scan_is(
-	    scan_get(browser_call(e->frames[i].session, "DOM.describeNode",
-			 "'objectId':%s", e->object),
-		"node.shadowRoots.0.shadowRootType"),
-	    "closed");
 	facts = buf_new(SIZE_MAX);
 	for (i = 0; i < FACT_COUNT; i++)
 		text_json(facts, i == 0 ? "%s" : ",%s", e->facts.fact[i]);
@@ -249,7 +241,7 @@ gate_arm(struct element *e, const char *kind)
 void
 gate_disarm(const struct element *e)
 {
-	if (*e->object != '\0')
+	if (ticket && *e->object != '\0')
 		browser_send(e->frames[e->nframes - 1].session,
 		    "Runtime.callFunctionOn",
 		    "'objectId':%s,'functionDeclaration':%s,"

@@ -42,6 +42,7 @@ struct target {
 	char session[ID_SIZE], id[ID_SIZE];
 	char tab[ID_SIZE]; /* the id of its page */
 	unsigned int commits;
+	unsigned int losses; /* how often a world of its frames has ended */
 
 	/* For pages only. */
 	char opener[ID_SIZE];
@@ -110,6 +111,13 @@ struct element {
 	char object[ID_SIZE];
 	char login[LINE_SIZE * 2]; /* see loginOf() in cdp/page/secret.js */
 	bool opaque;               /* it hosts a closed shadow root */
+};
+
+struct world {
+	const char *name, *script;
+	const char *entry; /* an expression for what the script defines */
+	int context;       /* in the latest frame */
+	char latest[3 * ID_SIZE];
 };
 
 extern struct session session;
@@ -259,9 +267,12 @@ int resolve_dispatch(struct msg *m);
 int act_perform(struct msg *m);
 void act_answer(const char *text, int fd);
 
+/* world.c */
+int world_enter(struct world *w, const char *target, const char *frame);
+int world_hold(const struct world *w, const char *target, char object[ID_SIZE]);
+
 /* gate.c */
-extern const char gate_script[];
-const char *gate_world(void);
+void gate_preload(const char *target);
 int gate_read(struct buf *b, struct element *e);
 int gate_arm(struct element *e, const char *kind);
 void gate_disarm(const struct element *e);

@@ -12,7 +12,6 @@
 /* The interpreter keeps the time itself, unless one built-in holds it up. */
 #define OVERDUE_MS (SCRIPT_MS + 300)
 
-#define ENTRY "globalThis[Symbol.for(\"bridle.script\")]"
 #define CALL                                                      \
 	"'objectId':%s,'awaitPromise':true,'returnByValue':true," \
 	"'functionDeclaration':'function(op, ...args) { return "  \
@@ -25,6 +24,9 @@ struct script {
 };
 
 extern const char interpreter_script[];
+
+static struct world world = { "bridle", interpreter_script,
+	"globalThis[Symbol.for(\"bridle.script\")]" };
 
 /* The policy for the tab or for the frame, whichever allows less. */
 static int
@@ -47,32 +49,6 @@ script_permit(const struct script *s, int level)
 	return action_refuse(&v);
 }
 
-/* Whether this document may be read by a script at all.  None has run yet. */
-static int
-script_admit_document(const struct script *s)
-{
-	return script_permit(s, SCRIPTS_READ) == -1 ? -1 :
-						      secret_guard_script();
-}
-
-/* The result passes here, as JSON, on its way to the driver. */
-static int
-script_release_result(const struct script *s, const char *json)
-{
-	act_answer(json, -1);
-	return 0;
-}
-
-static int
-script_hold(struct script *s, int context, const char *expression)
-{
-	struct span answer = browser_call(s->session, "Runtime.evaluate",
-	    "'expression':%s,'contextId':%d,'objectGroup':'driver'", expression,
-	    context);
-
-	return SCAN(answer, "result.objectId", s->entry);
-}
-
 /* Learns the origin.  An interpreter that has the allow-list needs no other. */
 static int
 script_open(struct script *s, const char *list)
@@ -88,20 +64,13 @@ script_enter(struct script *s)
 {
 	const struct target *t = target_by_session(s->session);
 	unsigned int commits;
-	int context;
 
 	if (t == NULL || !STREQ(t->tab, action.tab))
 		return -1;
 	commits = t->commits;
-	context = scan_number(
-	    scan_get(browser_call(s->session, "Page.createIsolatedWorld",
-			 "'frameId':%s,'worldName':'bridle'", s->frame),
-		"executionContextId"));
-	if (script_hold(s, context, ENTRY) != 0) {
-		script_hold(s, context, interpreter_script);
-		script_hold(s, context, ENTRY);
-	}
-	if ((script_open(s, "") != 0 && script_open(s, script_list) != 0) ||
+	if (world_enter(&world, s->session, s->frame) == -1 ||
+	    world_hold(&world, s->session, s->entry) != 0 ||
+	    (script_open(s, "") != 0 && script_open(s, script_list) != 0) ||
 	    (t = target_by_session(s->session)) == NULL ||
 	    t->commits != commits)
 		return action_fail("page_changed",
@@ -152,8 +121,10 @@ script_run(const struct script *s, bool may_act, struct verdict *v)
 	action.deadline = deadline;
 	if ((how = scan_get(outcome, "verdict")).len == 0)
 		return script_abandon(s, may_act);
-	if (SCAN(outcome, "reply", result) == 0)
-		return script_release_result(s, result);
+	if (SCAN(outcome, "reply", result) == 0) {
+		act_answer(result, -1);
+		return 0;
+	}
 	*v = (struct verdict){ scan_is(how, "act") ? ZONE_RED : ZONE_BLACK };
 	SCAN(outcome, "rule", v->rule);
 	SCAN(outcome, "message", v->message);
@@ -178,7 +149,8 @@ script_judge(struct script *s)
 	struct verdict v;
 	int rv;
 
-	if (script_enter(s) == -1 || script_admit_document(s) == -1 ||
+	if (script_enter(s) == -1 || script_permit(s, SCRIPTS_READ) == -1 ||
+	    secret_guard_script() == -1 ||
 	    (action.verdict.zone > ZONE_GREEN && action_begin() == -1))
 		return -1;
 	if ((rv = script_run(s, false, &v)) != 1)

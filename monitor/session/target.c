@@ -90,11 +90,11 @@ target_next_tab(struct target *t)
 size_t
 target_count_tabs(void)
 {
-	const struct target *t;
+	struct target *t = NULL;
 	size_t n = 0;
 
-	TAILQ_FOREACH(t, &targets, entry)
-		n += STREQ(t->id, t->tab);
+	while ((t = target_next_tab(t)) != NULL)
+		n++;
 	return n;
 }
 
@@ -118,9 +118,7 @@ target_prepare(const struct target *t)
 	browser_send(t->session, "Network.enable",
 	    "'maxTotalBufferSize':0,'maxResourceBufferSize':0,'maxPostDataSize'"
 	    ":1");
-	browser_send(t->session, "Page.addScriptToEvaluateOnNewDocument",
-	    "'source':%s,'worldName':%s,'runImmediately':true", gate_script,
-	    gate_world());
+	gate_preload(t->session);
 	browser_send(
 	    t->session, "Page.setInterceptFileChooserDialog", "'enabled':true");
 	browser_send(
@@ -221,6 +219,12 @@ on_navigated(struct target *t, struct span params)
 }
 
 static void
+on_lost(struct target *t, struct span params)
+{
+	t->losses++;
+}
+
+static void
 on_moved(struct target *t, struct span params)
 {
 	if (scan_is(scan_get(params, "frameId"), t->tab))
@@ -284,6 +288,8 @@ static const struct {
 	{ "Page.navigatedWithinDocument", true, on_moved },
 	{ "Page.javascriptDialogOpening", true, on_dialog },
 	{ "Page.javascriptDialogClosed", true, on_dialog_closed },
+	{ "Runtime.executionContextDestroyed", true, on_lost },
+	{ "Runtime.executionContextsCleared", true, on_lost },
 };
 
 void

@@ -13,10 +13,16 @@
 #define NSS_DIR    LAUNCH_HOME "/.pki/nssdb"
 #define PEM_END    "-----END CERTIFICATE-----"
 
+/*
+ * Most of these call home.  DeferRendererTasksAfterInput holds a page's tasks
+ * until its next frame, and RenderDocument builds a frame anew for each
+ * document of one site: both only cost time here.
+ */
 static const char features[] =
-    "--disable-features=AutofillServerCommunication,HttpsUpgrades,"
+    "--disable-features=AutofillServerCommunication,"
+    "DeferRendererTasksAfterInput,HttpsUpgrades,"
     "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
-    "Prerender2,Translate";
+    "Prerender2,RenderDocument,Translate";
 
 /* Chromium's own sandbox is on because nothing here turns it off. */
 static const char *flags[] = {

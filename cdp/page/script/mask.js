@@ -16,6 +16,7 @@ const MARKED_UP_FIELDS = "input[value]:not([value='']), textarea:not(:empty), [c
  * @property {(el: Element) => boolean} isCaptcha
  * @property {(el: Element) => string} refOf
  * @property {(text: string) => string} quote
+ * @property {() => object} where
  * @property {() => number} nextRef
  * @property {Element | null} target
  * @property {string | undefined} names

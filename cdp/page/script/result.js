@@ -132,5 +132,6 @@ function replyText(value) {
 		note: pending === 0 ? undefined :
 			"Timers that were pending when the script ended were cancelled. Await them.",
 	});
-	return `{"result":${result},"members":${members},"acted":${run.acted},"next":${lent.nextRef()}}`;
+	return `{"result":${result},"members":${members},"acted":${run.acted},"next":${lent.nextRef()},` +
+		`"where":${JSON.stringify(lent.where())}}`;
 }
