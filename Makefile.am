@@ -56,7 +56,7 @@ JAILED = $(BASE) $(SECCOMP_LIBS) $(CAP_LIBS)
 # The trusted programs.
 bridled_SOURCES = monitor/daemon/bridled.c monitor/daemon/cgroup.c \
 	monitor/daemon/daemon.h monitor/daemon/place.c \
-	monitor/daemon/privilege.c monitor/daemon/spawn.c
+	monitor/daemon/privilege.c monitor/daemon/spawn.c monitor/daemon/wire.c
 bridled_LDADD = $(BASE) $(CAP_LIBS)
 
 bridle_policy_SOURCES = policy/loader.c
@@ -200,7 +200,7 @@ script-reference:
 	mv scripts.md $(srcdir)/docs/scripts.md
 
 # It counts from the linker's maps.
-trusted-size: bridled bridle-hub bridle-monitor
+trusted-size: bridled bridle-hub bridle-monitor bridle-policy
 	@$(SHELL) $(srcdir)/contrib/trusted-size.sh $(srcdir)
 
 CLEANFILES = $(nodist_libbridle_a_SOURCES) console_files.c *.map

@@ -153,12 +153,14 @@ buf_take(struct buf *b, size_t len)
 ssize_t
 buf_read(struct buf *b, int fd)
 {
-	size_t len = MAXIMUM(1, MINIMUM(BUF_CHUNK, b->max - buf_len(b)));
-	char *room = buf_room(b, len);
-	ssize_t n = room == NULL ? -1 : read(fd, room, len);
+	size_t len = MINIMUM(BUF_CHUNK, b->max - buf_len(b));
+	char data[BUF_CHUNK];
+	ssize_t n = buf_room(b, buf_len(b) == b->max) == NULL ?
+	    -1 :
+	    read(fd, data, len);
 
 	if (n > 0)
-		buf_grew(b, (size_t)n);
+		buf_add(b, data, (size_t)n);
 	return n;
 }
 

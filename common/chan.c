@@ -3,12 +3,6 @@
 #include "common/chan.h"
 #include "common/log.h"
 
-struct header {
-	uint32_t len;
-	uint16_t type;
-	uint16_t has_fd;
-};
-
 TAILQ_HEAD(msgq, msg);
 
 struct chan {
@@ -19,12 +13,8 @@ struct chan {
 	struct buf *partial; /* bytes of a message that is not yet whole */
 	int passed;          /* its descriptor */
 	struct msgq in, out;
+	struct msg *expected;
 	size_t backlog;
-};
-
-union control {
-	struct cmsghdr align;
-	char space[CMSG_SPACE(sizeof(int))];
 };
 
 struct chan *
@@ -83,6 +73,7 @@ chan_free(struct chan *c)
 	if (c->passed != -1)
 		close(c->passed);
 	close(c->fd);
+	msg_free(c->expected);
 	buf_free(c->partial);
 	free(c);
 }
@@ -298,19 +289,45 @@ chan_await(struct chan *c, uint32_t type, int ms)
 	return NULL;
 }
 
-/* Reads the whole body.  Strings live as long as the message. */
-int
-msg_unpack(struct msg *m, const char *fmt, ...)
+static int
+msg_vunpack(struct msg *m, const char *fmt, va_list ap)
 {
-	va_list ap;
-
-	va_start(ap, fmt);
 	for (; *fmt != '\0'; fmt++) {
 		if (*fmt == 'u')
 			*va_arg(ap, uint32_t *) = buf_get_u32(m->body);
 		else
 			*va_arg(ap, const char **) = buf_get_str(m->body);
 	}
-	va_end(ap);
 	return buf_end(m->body);
+}
+
+/* Reads the whole body.  Strings live as long as the message. */
+int
+msg_unpack(struct msg *m, const char *fmt, ...)
+{
+	va_list ap;
+	int rv;
+
+	va_start(ap, fmt);
+	rv = msg_vunpack(m, fmt, ap);
+	va_end(ap);
+	return rv;
+}
+
+/*
+ * Reads a trusted parent's answer, without which the process is of no more use.
+ * Returns its descriptor or -1.  Strings last until the channel's next answer.
+ */
+int
+chan_expect(struct chan *c, uint32_t type, const char *fmt, ...)
+{
+	va_list ap;
+
+	msg_free(c->expected);
+	va_start(ap, fmt);
+	if ((c->expected = chan_await(c, type, -1)) == NULL ||
+	    msg_vunpack(c->expected, fmt, ap) == -1)
+		exit(EXIT_FAILED);
+	va_end(ap);
+	return msg_take_fd(c->expected);
 }

@@ -1,7 +1,7 @@
 /*
  * Typed, length-capped messages over a stream socket, each with at most one
- * descriptor.  Nothing blocks but chan_await() and chan_drain().  A channel
- * that has seen an error or its end stays broken.
+ * descriptor.  Nothing blocks but chan_await(), chan_expect() and chan_drain().
+ * A channel that has seen an error or its end stays broken.
  *
  * A body is described by a format with one letter a field: u is a uint32_t,
  * s a string, and * (when sending) the contents of a struct buf.
@@ -9,9 +9,22 @@
 #ifndef CHAN_H
 #define CHAN_H
 
+#include <sys/socket.h>
+
 #include "common/buf.h"
 
 struct chan;
+
+struct header {
+	uint32_t len;
+	uint16_t type;
+	uint16_t has_fd;
+};
+
+union control {
+	struct cmsghdr align;
+	char space[CMSG_SPACE(sizeof(int))];
+};
 
 struct msg {
 	TAILQ_ENTRY(msg) entry;
@@ -38,6 +51,7 @@ void chan_io(struct chan *c);
 int chan_drain(struct chan *c);
 struct msg *chan_next(struct chan *c);
 struct msg *chan_await(struct chan *c, uint32_t type, int ms);
+int chan_expect(struct chan *c, uint32_t type, const char *fmt, ...);
 
 int msg_unpack(struct msg *m, const char *fmt, ...);
 int msg_take_fd(struct msg *m);

@@ -51,11 +51,14 @@ enum { FD_BROWSER_SELF = 4 };
 enum msg_type {
 	M_NOTHING,
 
-	/* bridled, with the hub or a monitor */
+	/*
+	 * bridled, with the hub or a monitor.  Each has two numbers and a text;
+	 * those that are not named here are 0 and "".
+	 */
 	M_START, /* mode, pid, audit directory */
-	M_SPAWN, /* role; from the hub also principal, MiB; its descriptor 4 */
+	M_SPAWN, /* role; from the hub also MiB, principal; its descriptor 4 */
 	M_SPAWNED, /* pid, or 0; the child's channel */
-	M_FRONT,   /* user, groups; a connection.  In answer, nothing */
+	M_FRONT,   /* "user:groups"; a connection.  In answer, nothing */
 	M_RELOAD,
 	M_PERMISSIONS, /* in answer, errno; tool-permissions.json, open */
 
@@ -144,7 +147,7 @@ enum shelf {
 	SHELF_PERSONAS,
 	SHELF_CAMPAIGNS,
 	SHELF_SESSIONS,
-	SHELF_PERMISSIONS,
+
 	SHELF_COUNT
 };
 

@@ -41,11 +41,12 @@ enum arg_kind {
 };
 
 enum {
-	T_READS = 1,   /* changes nothing */
-	T_EXTRA = 2,   /* offered only with --tools all */
-	T_FRONT = 4,   /* the front's own work: the monitor only judges and
-			  records it */
-	T_EMULATES = 8 /* the driver may use the commands of emulation.def */
+	T_READS = 1,    /* changes nothing */
+	T_EXTRA = 2,    /* offered only with --tools all */
+	T_FRONT = 4,    /* the front's own work: the monitor only judges and
+			   records it */
+	T_EMULATES = 8, /* the driver may use the commands of emulation.def */
+	T_OPENS = 16 /* its URL is one to open, so it goes before the guard */
 };
 
 struct tool_info {

@@ -7,7 +7,7 @@ set -eu
 objects() {
 	for program; do
 		sed -n 's/^LOAD \([^/].*\.o\)$/\1/p' "$program.map"
-		sed -n 's/^libbridle\.a(\(.*\.o\)).*/\1/p' "$program.map" |
+		sed -n 's/^libbridle\.a(\([^)]*\)).*/\1/p' "$program.map" |
 		    while read -r member; do
 			find common guards policy monitor -name "$member"
 		done
@@ -23,4 +23,6 @@ count() {
 
 source=$1
 echo "$(count bridled) lines in bridled, which holds the capabilities"
-echo "$(count bridled bridle-hub bridle-monitor) in all trusted code"
+echo "$(count bridled bridle-hub bridle-monitor) with the hub and the monitor"
+echo "$(count bridled bridle-hub bridle-monitor bridle-policy) in all trusted" \
+    "code, with the loader of the configuration"

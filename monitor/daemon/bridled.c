@@ -4,6 +4,7 @@
  */
 #include "common/includes.h"
 
+#include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -13,7 +14,6 @@
 #include <pwd.h>
 
 #include "common/log.h"
-#include "common/loop.h"
 #include "common/paths.h"
 #include "monitor/daemon/daemon.h"
 
@@ -33,34 +33,36 @@ struct proc {
 	struct budget budget;
 	struct proc *owner; /* it dies with this one */
 	unsigned int may;   /* the roles that it may still ask for */
-	struct chan *chan;
-	struct watch *watch;
+	int sock;           /* on which it asks, or -1 */
 };
 
 static TAILQ_HEAD(, proc) procs = TAILQ_HEAD_INITIALIZER(procs);
 static size_t nprocs;
 static struct proc *hub;
 static struct place place;
-static struct watch *agents;
+static int events, signals;
 static enum mode mode = MODE_SERVICE;
 static const char **loader; /* its arguments, with room for one more */
 static size_t nloader;
 static int exit_status = -1;
 
-static peer_fn on_request;
+/* The source is the signals, the place for its agents' socket, or a process. */
+static void
+watch(int op, int fd, uint32_t what, void *source)
+{
+	epoll_ctl(events, op, fd, &(struct epoll_event){ what, { source } });
+}
 
 static struct proc *
 proc_add(enum role role, pid_t pid, struct proc *owner, int fd)
 {
 	struct proc *p = xcalloc(1, sizeof(*p));
 
-	*p = (struct proc){ .pid = pid, .owner = owner };
-	if (fd != -1) {
-		p->may = role == ROLE_HUB ? HUB_MAY : MONITOR_MAY;
-		p->chan = chan_new(
-		    fd, MSG_SMALL, role == ROLE_HUB ? CHAN_FDS : CHAN_NO_FDS);
-		p->watch = loop_peer(p->chan, on_request, p);
-	}
+	*p = (struct proc){ .pid = pid,
+		.owner = owner,
+		.sock = fd,
+		.may = role == ROLE_HUB ? HUB_MAY : MONITOR_MAY };
+	watch(EPOLL_CTL_ADD, fd, EPOLLIN, p);
 	TAILQ_INSERT_TAIL(&procs, p, entry);
 	nprocs++;
 	return p;
@@ -71,8 +73,15 @@ static void
 proc_start(
     enum role role, struct proc *owner, int second, const struct budget *b)
 {
-	int fds[2] = { -1, second }, ours = spawn_pair(&fds[0]), requests = -1;
+	int fds[2] = { -1, second }, ours, requests = -1;
 	pid_t pid;
+
+	if (nprocs >= PROCS_MAX) {
+		close(second);
+		wire_send(owner->sock, M_SPAWNED, -1, 0, 0, "");
+		return;
+	}
+	ours = spawn_pair(&fds[0]);
 
 	if (role == ROLE_MONITOR)
 		requests = spawn_pair(&fds[1]);
@@ -84,47 +93,59 @@ proc_start(
 		close(requests);
 	if (pid != -1 && cgroup_place(b, pid) == -1)
 		kill(pid, SIGKILL);
-	chan_send(owner->chan, M_SPAWNED, ours, "u", pid);
+	wire_send(owner->sock, M_SPAWNED, ours, (uint32_t)pid, 0, "");
 }
 
-static int
-on_request(void *arg, struct msg *m)
+static void
+proc_hang_up(struct proc *p)
 {
-	struct proc *p = arg;
-	struct budget b = p->budget;
-	uint32_t role;
-	int fd;
+	watch(EPOLL_CTL_DEL, p->sock, 0, NULL);
+	close(p->sock);
+	p->sock = -1;
+}
 
-	if (m == NULL) {
-		p->chan = NULL;
-		p->watch = NULL;
-		return kill(p->pid, SIGKILL);
-	}
-	if (m->type == M_FRONT && p == hub) {
-		loop_events(agents, POLLIN);
+/* Takes fd.  Returns -1 if the process may not ask this. */
+static int
+proc_request(struct proc *p, const struct wire *w, int fd)
+{
+	struct budget b = p->budget;
+
+	if (w->header.type == M_SPAWN && w->first < ROLE_COUNT &&
+	    (p->may & 1U << w->first)) {
+		if (p == hub) {
+			snprintf(b.group, sizeof(b.group), "principal-%.240s",
+			    w->text);
+			b.mib = w->second;
+		} else {
+			p->may &= ~(1U << w->first);
+		}
+		proc_start(w->first, p, fd, &b);
 		return 0;
 	}
-	if (m->type == M_PERMISSIONS && p == hub) {
+	close(fd);
+	if (w->header.type == M_FRONT && p == hub) {
+		watch(EPOLL_CTL_MOD, place.agents, EPOLLIN, &place);
+	} else if (w->header.type == M_PERMISSIONS) {
 		fd = place_permissions(&place);
-		chan_send(p->chan, M_PERMISSIONS, fd, "u", errno);
-		return 0;
-	}
-	role = buf_get_u32(m->body);
-	if (p == hub) {
-		snprintf(b.group, sizeof(b.group), "principal-%s",
-		    buf_get_str(m->body));
-		b.mib = buf_get_u32(m->body);
-	}
-	if (m->type != M_SPAWN || buf_end(m->body) == -1 ||
-	    role >= ROLE_COUNT || !(p->may & 1U << role))
+		wire_send(p->sock, M_PERMISSIONS, fd, (uint32_t)errno, 0, "");
+	} else {
 		return -1;
-	if (p != hub)
-		p->may &= ~(1U << role);
-	if (nprocs >= PROCS_MAX)
-		chan_send(p->chan, M_SPAWNED, -1, "u", 0);
-	else
-		proc_start(role, p, msg_take_fd(m), &b);
+	}
 	return 0;
+}
+
+static void
+on_request(struct proc *p)
+{
+	struct wire w;
+	int fd = -1;
+
+	if (wire_receive(p->sock, &w, p == hub ? &fd : NULL) == -1)
+		close(fd);
+	else if (proc_request(p, &w, fd) == 0)
+		return;
+	proc_hang_up(p);
+	kill(p->pid, SIGKILL);
 }
 
 static void
@@ -153,25 +174,25 @@ proc_reaped(pid_t pid, int status)
 		exit_status = status == 0 ? EXIT_DONE : EXIT_FAILED;
 		hub = NULL;
 	}
-	loop_cancel(p->watch);
+	proc_hang_up(p);
 	TAILQ_REMOVE(&procs, p, entry);
 	nprocs--;
 	free(p);
 }
 
 static void
-on_signal(void *fd, int revents)
+on_signal(void)
 {
 	struct signalfd_siginfo si;
 	int status;
 	pid_t pid;
 
-	if (read(*(int *)fd, &si, sizeof(si)) == sizeof(si) &&
-	    si.ssi_signo != SIGCHLD && hub != NULL && hub->chan != NULL)
-		chan_send(hub->chan,
+	if (read(signals, &si, sizeof(si)) == sizeof(si) &&
+	    si.ssi_signo != SIGCHLD && hub != NULL)
+		wire_send(hub->sock,
 		    si.ssi_signo == SIGHUP && mode != MODE_PRIVATE ? M_RELOAD :
 								     M_QUIT,
-		    -1, "");
+		    -1, 0, 0, "");
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
 		proc_reaped(pid, status);
 }
@@ -184,33 +205,31 @@ static void
 introduce(int conn, uid_t uid)
 {
 	const struct passwd *pw = getpwuid(uid);
-	char *user = pw ? xstrdup(pw->pw_name) : xasprintf("%u", uid);
-	struct buf *groups = buf_new(MSG_SMALL / 2);
+	char who[MSG_SMALL / 2];
 	const struct group *gr;
 	gid_t gids[1024];
-	int i, n = nitems(gids);
+	int i, n = pw == NULL ? 0 : nitems(gids), len;
 
-	if (pw == NULL)
-		n = 0;
-	else if (getgrouplist(user, pw->pw_gid, gids, &n) == -1)
-		n = -1;
-	for (i = 0; i < n; i++)
+	len = pw == NULL ? snprintf(who, sizeof(who), "%u:", uid) :
+			   snprintf(who, sizeof(who), "%s:", pw->pw_name);
+	if (pw != NULL && getgrouplist(pw->pw_name, pw->pw_gid, gids, &n) == -1)
+		len = sizeof(who);
+	for (i = 0; i < n && len < (int)sizeof(who); i++)
 		if ((gr = getgrgid(gids[i])) != NULL)
-			buf_addf(groups, "%s ", gr->gr_name);
+			len += snprintf(who + len, sizeof(who) - (size_t)len,
+			    "%s ", gr->gr_name);
+
 	/* A group left out could be one that a Match block restricts. */
-	if (n == -1 || buf_failed(groups) || hub == NULL || hub->chan == NULL) {
+	if (len >= (int)sizeof(who) || hub == NULL) {
 		close(conn);
 	} else {
-		chan_send(
-		    hub->chan, M_FRONT, conn, "ss", user, buf_data(groups));
-		loop_events(agents, 0);
+		wire_send(hub->sock, M_FRONT, conn, 0, 0, who);
+		watch(EPOLL_CTL_MOD, place.agents, 0, &place);
 	}
-	buf_free(groups);
-	free(user);
 }
 
 static void
-on_agent(void *arg, int revents)
+on_agent(void)
 {
 	int conn = accept4(place.agents, NULL, NULL, SOCK_CLOEXEC);
 	struct ucred cred;
@@ -222,6 +241,23 @@ on_agent(void *arg, int revents)
 		close(conn);
 	else
 		introduce(conn, cred.uid);
+}
+
+/* Handles one event.  Returns -1 if none came in time. */
+static int
+turn(int ms)
+{
+	struct epoll_event e;
+
+	if (epoll_wait(events, &e, 1, ms) != 1)
+		return -1;
+	if (e.data.ptr == &signals)
+		on_signal();
+	else if (e.data.ptr == &place)
+		on_agent();
+	else
+		on_request(e.data.ptr);
+	return 0;
 }
 
 /* Starts the hub and has the policy sent to it.  Any fault so far is final. */
@@ -239,8 +275,8 @@ hub_start(void)
 	if ((pid = spawn(ROLE_HUB, NULL, fds, nitems(fds))) == -1)
 		exit(EXIT_FAILED);
 	hub = proc_add(ROLE_HUB, pid, NULL, ours);
-	chan_send(
-	    hub->chan, M_START, -1, "uus", mode, getpid(), place.audit_path);
+	wire_send(
+	    ours, M_START, -1, mode, (uint32_t)getpid(), place.audit_path);
 	/* A child with nobody to talk to enters its jail and leaves. */
 	close(spawn_pair(&probe));
 	trial = spawn(ROLE_PARSE, NULL, &probe, 1);
@@ -274,7 +310,7 @@ detach(void)
 static void
 serve(bool foreground)
 {
-	int ready = foreground ? -1 : detach(), signals;
+	int ready = foreground ? -1 : detach();
 	uid_t caller = getuid();
 	struct rlimit files;
 	sigset_t set;
@@ -296,11 +332,13 @@ serve(bool foreground)
 	place_open(&place, mode);
 	if (mode == MODE_SERVICE)
 		cgroup_init();
+	if ((events = epoll_create1(EPOLL_CLOEXEC)) == -1)
+		fatal(EXIT_FAILED, "cannot start: %m");
 	privilege_init();
 	hub_start();
 	privilege_cut();
-	loop_watch(signals, POLLIN, on_signal, &signals);
-	agents = loop_watch(place.agents, POLLIN, on_agent, NULL);
+	watch(EPOLL_CTL_ADD, signals, EPOLLIN, &signals);
+	watch(EPOLL_CTL_ADD, place.agents, EPOLLIN, &place);
 	if (mode == MODE_PRIVATE) {
 		introduce(dup(STDIN_FILENO), caller);
 		close(STDIN_FILENO);
@@ -309,10 +347,10 @@ serve(bool foreground)
 	if (ready != -1 && chdir("/") == 0 && write(ready, "", 1) == 1)
 		close(ready);
 	while (exit_status == -1)
-		loop_once(NEVER);
+		turn(-1);
 	place_close(&place);
-	for (int64_t deadline = loop_now() + 2000;
-	     nprocs > 0 && loop_once(deadline) == 0;)
+	watch(EPOLL_CTL_DEL, place.agents, 0, NULL);
+	while (nprocs > 0 && turn(2000) == 0)
 		continue;
 }
 

@@ -2,10 +2,21 @@
 #ifndef DAEMON_H
 #define DAEMON_H
 
+#include "common/chan.h"
 #include "common/proto.h"
 
 /* The hub's directories, from FD_HUB_AUDIT on. */
 #define PLACE_DIRS 6
+
+/* wire.c: a message as common/chan.c writes "uus". */
+struct wire {
+	struct header header;
+	uint32_t first, second, len;
+	char text[2 * NAME_MAX];
+};
+void wire_send(int sock, enum msg_type type, int fd, uint32_t first,
+    uint32_t second, const char *text);
+int wire_receive(int sock, struct wire *w, int *fd);
 
 /* privilege.c */
 void privilege_init(void);

@@ -23,15 +23,13 @@ static bool served;
 int
 hub_spawn(enum role role, const struct account *a, int fd, pid_t *pid)
 {
-	uint32_t number = 0;
-	struct msg *m;
+	uint32_t number, unused;
+	const char *text;
 
-	chan_send(hub.daemon, M_SPAWN, fd, "usu", role, a ? a->user : "",
-	    a ? account_limit(a, &hub.rules, KW_MEMORY_MAX) : 0);
-	m = chan_await(hub.daemon, M_SPAWNED, -1);
-	fd =
-	    m != NULL && msg_unpack(m, "u", &number) == 0 ? msg_take_fd(m) : -1;
-	msg_free(m);
+	chan_send(hub.daemon, M_SPAWN, fd, "uus", role,
+	    a ? account_limit(a, &hub.rules, KW_MEMORY_MAX) : 0,
+	    a ? a->user : "");
+	fd = chan_expect(hub.daemon, M_SPAWNED, "uus", &number, &unused, &text);
 	if (pid != NULL)
 		*pid = (pid_t)number;
 	return fd;
@@ -40,19 +38,23 @@ hub_spawn(enum role role, const struct account *a, int fd, pid_t *pid)
 static int
 on_daemon(void *arg, struct msg *m)
 {
-	const char *user, *groups;
+	const char *who;
+	uint32_t unused;
+	char *groups, *user;
 
-	if (m == NULL)
+	if (m == NULL || msg_unpack(m, "uus", &unused, &unused, &who) == -1)
 		exit(EXIT_FAILED);
 	if (m->type == M_QUIT) {
 		hub.quitting = true;
 	} else if (m->type == M_RELOAD) {
 		control_reload(-1, NULL);
-	} else if (m->type == M_FRONT && !hub.quitting &&
-	    msg_unpack(m, "ss", &user, &groups) == 0) {
+	} else if (m->type == M_FRONT && !hub.quitting) {
+		groups = user = xstrdup(who);
+		strsep(&groups, ":");
 		account_connect(user, groups, msg_take_fd(m));
-		chan_send(hub.daemon, M_FRONT, -1, "");
+		chan_send(hub.daemon, M_FRONT, -1, "uus", 0, 0, "");
 		served = true;
+		free(user);
 	}
 	return 0;
 }

@@ -29,7 +29,8 @@ picture_write(const char *day, const char *file, const void *jpeg, size_t len)
 static void
 picture_keep(struct chan *c, const char *name, const char *base64)
 {
-	char day[16], file[80], path[128], hash[AUDIT_HEX + 1];
+	char day[16], file[80], path[128], hash[AUDIT_HEX + 1] = "";
+	const char *error = "";
 	size_t len = strlen(base64);
 	uint8_t *jpeg = xcalloc(1, len + 1);
 	time_t now = time(NULL);
@@ -41,15 +42,13 @@ picture_keep(struct chan *c, const char *name, const char *base64)
 	    path, sizeof(path), "audit/" AUDIT_PICTURES "/%s/%s", day, file);
 	if (!text_only(name, TEXT_ALNUM "_-", 64) ||
 	    sodium_base642bin(jpeg, len, base64, len, NULL, &len, NULL,
-		sodium_base64_VARIANT_ORIGINAL) == -1) {
-		chan_send(c, M_PICTURED, -1, "sss", "the picture is malformed",
-		    "", "");
-	} else if (picture_write(day, file, jpeg, len) == -1) {
-		chan_send(c, M_PICTURED, -1, "sss", strerror(errno), "", "");
-	} else {
+		sodium_base64_VARIANT_ORIGINAL) == -1)
+		error = "the picture is malformed";
+	else if (picture_write(day, file, jpeg, len) == -1)
+		error = strerror(errno);
+	else
 		disk_hash(hash, jpeg, len);
-		chan_send(c, M_PICTURED, -1, "sss", "", path, hash);
-	}
+	chan_send(c, M_PICTURED, -1, "sss", error, *error ? "" : path, hash);
 	free(jpeg);
 }
 

@@ -160,7 +160,7 @@ on_monitor(void *arg, struct msg *m)
 		return pending_serve(s, m);
 	case M_STORE:
 		return store_serve(
-		    s->chan, m, s->account->user, SHELF_PERMISSIONS);
+		    s->chan, m, s->account->user, SHELF_SESSIONS);
 	case M_ENDED:
 		if ((s->ended = msg_unpack(m, "s", &text) == 0) &&
 		    *text != '\0')

@@ -71,23 +71,6 @@ store_delete(const struct item *it, struct buf *out)
 	return unlinkat(it->dir, it->file, 0);
 }
 
-/* bridled opens the operator's file, which our uid may be unable to reach. */
-static int
-store_permissions(struct buf *out)
-{
-	uint32_t error = EIO;
-	struct msg *m;
-	int fd = -1;
-
-	chan_send(hub.daemon, M_PERMISSIONS, -1, "");
-	if ((m = chan_await(hub.daemon, M_PERMISSIONS, -1)) != NULL &&
-	    msg_unpack(m, "u", &error) == 0)
-		fd = msg_take_fd(m);
-	msg_free(m);
-	errno = (int)error;
-	return disk_read(fd, out);
-}
-
 static int
 store_shelf(
     enum store_op op, enum shelf shelf, struct item *it, struct buf *out)
@@ -118,8 +101,7 @@ const char *
 store_do(enum store_op op, enum shelf shelf, const char *user, const char *name,
     const char *data, struct buf *out)
 {
-	int rv = shelf == SHELF_PERMISSIONS ?
-	    store_permissions(out) :
+	int rv =
 	    store_shelf(op, shelf, &(struct item){ user, name, data }, out);
 	int error = rv == 0 ? EILSEQ : errno;
 
@@ -162,8 +144,7 @@ store_serve(struct chan *c, struct msg *m, const char *user, enum shelf last)
 	struct buf *out;
 
 	if (msg_unpack(m, "uuss", &op, &shelf, &name, &data) == -1 ||
-	    op > STORE_DELETE || shelf > last ||
-	    (shelf == SHELF_PERMISSIONS && op != STORE_GET))
+	    op > STORE_DELETE || shelf > last)
 		return -1;
 	code = store_do(op, shelf, user, name, data, out = buf_new(STORE_MAX));
 	chan_send(c, M_STORED, -1, "ss", code, buf_data(out));

@@ -25,17 +25,13 @@ act_open(struct buf *b)
 {
 	bool asked = action.call.tool == TOOL_TAB_NEW && !action.begun;
 	size_t tabs = target_count_tabs();
-	struct verdict v;
 
 	if (buf_end(b) == -1 || (tabs > 0 && !asked))
 		return action_fail(
 		    "not_done", "The driver asked for a tab out of turn.");
-	if (tabs >= TABS_MAX) {
-		verdict_set(&v, ZONE_BLACK, "limit:tabs",
+	if (tabs >= TABS_MAX)
+		return action_forbid("limit:tabs", "Close one with tab_close.",
 		    "A session has at most %d tabs.", TABS_MAX);
-		verdict_remedy(&v, "Close one with tab_close.");
-		return action_refuse(&v);
-	}
 	if (asked && action_begin() == -1)
 		return -1;
 	if (SCAN(browser_call("", "Target.createTarget", "'url':'about:blank'"),
@@ -179,12 +175,6 @@ act_download(struct buf *b, const char *tab)
 	return answer_fd == -1 ? -1 : 0;
 }
 
-static int
-act_input(struct buf *b, const char *tab)
-{
-	return input_perform(b);
-}
-
 static const struct {
 	uint64_t tools;
 	int (*perform)(struct buf *, const char *);
@@ -202,7 +192,7 @@ static const struct {
 	[ACT_INPUT] = { FOR(CLICK) | FOR(HOVER) | FOR(DRAG) | FOR(PRESS_KEY) |
 		FOR(TYPE_TEXT) | FOR(FILL) | FOR(SELECT_OPTION) |
 		FOR(UPLOAD_FILE),
-	    act_input },
+	    input_perform },
 };
 
 _Static_assert(TOOL_COUNT <= 64, "the tools no longer fit a mask");

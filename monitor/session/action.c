@@ -33,6 +33,22 @@ action_refuse(const struct verdict *v)
 	return -1;
 }
 
+/* Refuses the call as black.  Without a remedy, nothing will make it run. */
+int
+action_forbid(const char *rule, const char *remedy, const char *fmt, ...)
+{
+	struct verdict v;
+	va_list ap;
+
+	verdict_set(&v, ZONE_BLACK, rule, "%s", "");
+	va_start(ap, fmt);
+	vsnprintf(v.message, sizeof(v.message), fmt, ap);
+	va_end(ap);
+	if (remedy != NULL)
+		verdict_remedy(&v, "%s", remedy);
+	return action_refuse(&v);
+}
+
 /* Turns the loop once.  Returns -1 if the call is not to wait any longer. */
 int
 action_wait(int64_t until)

@@ -189,7 +189,7 @@ browser_hold(bool on)
 	return was;
 }
 
-static int
+static void
 browser_vsend(
     const char *target, const char *method, const char *fmt, va_list ap)
 {
@@ -200,7 +200,6 @@ browser_vsend(
 	text_vjson(params, fmt, ap);
 	browser_write(id, target, method, params);
 	buf_free(params);
-	return id;
 }
 
 /* Sends one of our own commands to a target's session, or to "". */
@@ -232,15 +231,11 @@ browser_is_held(const char *target)
 	    action.call.tool != TOOL_HANDLE_DIALOG;
 }
 
-/* Sends a command and waits for its result, which lasts until the next call. */
+/* Waits for the result of the command just sent, which lasts until the next. */
 struct span
-browser_call(const char *target, const char *method, const char *fmt, ...)
+browser_await(const char *target)
 {
-	va_list ap;
-
-	va_start(ap, fmt);
-	awaited = browser_vsend(target, method, fmt, ap);
-	va_end(ap);
+	awaited = (int)COMMAND_OWN | last_id;
 	buf_reset(reply);
 	while (
 	    awaited != 0 && !browser_is_held(target) && action_wait(NEVER) == 0)
@@ -249,6 +244,17 @@ browser_call(const char *target, const char *method, const char *fmt, ...)
 	awaited = 0;
 	return scan_get(
 	    (struct span){ buf_data(reply), buf_len(reply) }, "result");
+}
+
+struct span
+browser_call(const char *target, const char *method, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	browser_vsend(target, method, fmt, ap);
+	va_end(ap);
+	return browser_await(target);
 }
 
 /* Whether the last call got no reply, as opposed to an error. */

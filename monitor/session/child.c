@@ -53,22 +53,21 @@ on_child(void *arg, struct msg *m)
 int
 child_start(enum role role)
 {
-	struct msg *m;
+	const char *text;
+	uint32_t unused;
+	int fd;
 
 	if (session.child[role] != NULL || session.end != NULL)
 		return session.end == NULL ? 0 : -1;
-	chan_send(session.daemon, M_SPAWN, -1, "u", role);
-	if ((m = chan_await(session.daemon, M_SPAWNED, -1)) != NULL &&
-	    m->fd != -1)
-		session.child[role] =
-		    chan_new(msg_take_fd(m), children[role].max,
-			role == ROLE_BROWSER ? CHAN_FDS : CHAN_NO_FDS);
-	msg_free(m);
-	if (session.child[role] == NULL) {
+	chan_send(session.daemon, M_SPAWN, -1, "uus", role, 0, "");
+	if ((fd = chan_expect(session.daemon, M_SPAWNED, "uus", &unused,
+		 &unused, &text)) == -1) {
 		session_end("The session's %s could not be started.",
 		    children[role].name);
 		return -1;
 	}
+	session.child[role] = chan_new(fd, children[role].max,
+	    role == ROLE_BROWSER ? CHAN_FDS : CHAN_NO_FDS);
 	if (role != ROLE_BROWSER)
 		loop_peer(session.child[role], on_child, &children[role]);
 	return 0;
@@ -95,18 +94,32 @@ child_wait(enum role role, int64_t deadline)
 }
 
 /* The parse child's answer: a rule or "", its result or why not, a remedy. */
-struct msg *
+int
 child_parse(enum msg_type type, const char *text, const char *said[3])
 {
-	struct msg *m;
+	static struct msg *m; /* the strings last until the next question */
 
+	msg_free(m);
 	child_start(ROLE_PARSE);
 	chan_send(session.child[ROLE_PARSE], type, -1, "s", text);
 	if ((m = child_wait(ROLE_PARSE, loop_now() + PARSE_MS)) != NULL &&
 	    m->type == M_PARSED &&
 	    msg_unpack(m, "sss", &said[0], &said[1], &said[2]) == 0)
-		return m;
+		return 0;
 	session_end("The session's parse child broke the protocol.");
-	msg_free(m);
-	return NULL;
+	return -1;
+}
+
+/* What the parse child makes of the call's URL or script.  NULL refuses the
+ * call. */
+const char *
+child_translate(enum msg_type type, const char *text)
+{
+	const char *said[3];
+
+	if (child_parse(type, text, said) == -1 ||
+	    (*said[0] != '\0' &&
+		action_forbid(said[0], said[2], "%s", said[1]) == -1))
+		return NULL;
+	return said[1];
 }

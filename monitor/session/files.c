@@ -53,7 +53,7 @@ files_open_upload(const char *path)
 {
 	const char *dir = policy_text(session.policy, KW_UPLOAD_DIR);
 	size_t len = strlen(dir);
-	struct verdict v;
+
 	int fd;
 
 	while (len > 0 && dir[len - 1] == '/')
@@ -67,12 +67,11 @@ files_open_upload(const char *path)
 		return action_fail("file_unreadable",
 		    "\"%.256s\" in UploadDir cannot be read: %s.", path,
 		    files_error());
-	verdict_set(&v, ZONE_BLACK, "upload:path",
+	return action_forbid("upload:path",
+	    "Pass its content in files, or name a download.",
 	    "A file is uploaded by its path only from the operator's "
 	    "UploadDir%s.",
 	    *dir ? "" : ", and none is set");
-	verdict_remedy(&v, "Pass its content in files, or name a download.");
-	return action_refuse(&v);
 }
 
 static int

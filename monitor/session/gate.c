@@ -63,49 +63,25 @@ gate_read(struct buf *b, struct element *e)
 	    -1;
 }
 
-/* The gate's answer; "" if there was none. */
-static const char *
-gate_vcall(const char *target, const char *object, const char *op,
-    const char *fmt, va_list ap)
-{
-	static char answer[2 * LINE_SIZE];
-	struct buf *list = buf_new(SIZE_MAX);
-
-	text_vjson(list, fmt, ap);
-	SCAN(browser_call(target, "Runtime.callFunctionOn",
-		 "'objectId':%s,'functionDeclaration':%s,'arguments':[{'value':"
-		 "%s},{'value':[%r]}],'awaitPromise':true,'returnByValue':true",
-		 object, GATE_CALL, op, buf_data(list)),
-	    "result.value", answer);
-	buf_free(list);
-	ticket = *answer == '\0' || !text_has_word("done filled", op);
-	return answer;
-}
-
-static const char *
-gate_call(const char *target, const char *object, const char *op,
-    const char *fmt, ...)
-{
-	const char *answer;
-	va_list ap;
-
-	va_start(ap, fmt);
-	answer = gate_vcall(target, object, op, fmt, ap);
-	va_end(ap);
-	return answer;
-}
-
-/* Asks the gate of an element's frame; the format lists the arguments. */
+/* Asks the gate of the node that is held; the format lists the arguments. */
 const char *
 gate_ask(const struct element *e, const char *op, const char *fmt, ...)
 {
-	const char *answer;
+	static char answer[2 * LINE_SIZE]; /* "" if there was none */
+	struct buf *list = buf_new(SIZE_MAX);
 	va_list ap;
 
 	va_start(ap, fmt);
-	answer = gate_vcall(
-	    e->frames[e->nframes - 1].session, e->object, op, fmt, ap);
+	text_vjson(list, fmt, ap);
 	va_end(ap);
+	SCAN(browser_call(e->holder, "Runtime.callFunctionOn",
+		 "'objectId':%s,'functionDeclaration':%s,'arguments':[{'value':"
+		 "%s},{'value':[%r]}],"
+		 "'awaitPromise':true,'returnByValue':true",
+		 e->object, GATE_CALL, op, buf_data(list)),
+	    "result.value", answer);
+	buf_free(list);
+	ticket = *answer == '\0' || !text_has_word("done filled", op);
 	return answer;
 }
 
@@ -139,7 +115,6 @@ int
 gate_expect(const char *answer)
 {
 	size_t len = strcspn(answer, " ");
-	struct verdict v;
 	char code[32];
 
 	if (len == strlen("yes") && STARTS(answer, "yes"))
@@ -150,10 +125,8 @@ gate_expect(const char *answer)
 	if (answer[len] == '\0')
 		return gate_expect(GONE);
 	snprintf(code, sizeof(code), "%.*s", (int)len, answer);
-	if (strchr(code, ':') != NULL) {
-		verdict_set(&v, ZONE_BLACK, code, "%s", answer + len + 1);
-		return action_refuse(&v);
-	}
+	if (strchr(code, ':') != NULL)
+		return action_forbid(code, NULL, "%s", answer + len + 1);
 	return action_fail(code, "%s", answer + len + 1);
 }
 
@@ -161,7 +134,7 @@ gate_expect(const char *answer)
 static int
 gate_hold(struct element *e, size_t frame, int node)
 {
-	const char *target = e->frames[frame].session;
+	const char *target = e->holder = e->frames[frame].session;
 	struct span held = { 0 };
 	char kind[ID_SIZE];
 
@@ -205,7 +178,7 @@ int
 gate_arm(struct element *e, const char *kind)
 {
 	unsigned int commits = gate_commits(e);
-	const char *target, *answer;
+	const char *answer;
 	struct buf *facts;
 	char point[64];
 	size_t i;
@@ -213,14 +186,13 @@ gate_arm(struct element *e, const char *kind)
 
 	snprintf(point, sizeof(point), "%u %u", e->x, e->y);
 	for (i = 0; i + 1 < e->nframes; i++) {
-		target = e->frames[i].session;
-		owner = scan_number(
-		    scan_get(browser_call(target, "DOM.getFrameOwner",
-				 "'frameId':%s", e->frames[i + 1].id),
-			"backendNodeId"));
+		owner = scan_number(scan_get(
+		    browser_call(e->frames[i].session, "DOM.getFrameOwner",
+			"'frameId':%s", e->frames[i + 1].id),
+		    "backendNodeId"));
 		if (gate_hold(e, i, owner) == -1 ||
-		    gate_expect(answer = gate_call(target, e->object, "hop",
-				    "%s,%s", kind, point)) == -1)
+		    gate_expect(answer = gate_ask(
+				    e, "hop", "%s,%s", kind, point)) == -1)
 			return -1;
 		strlcpy(point, answer + strlen("yes"), sizeof(point));
 	}
@@ -242,8 +214,7 @@ void
 gate_disarm(const struct element *e)
 {
 	if (ticket && *e->object != '\0')
-		browser_send(e->frames[e->nframes - 1].session,
-		    "Runtime.callFunctionOn",
+		browser_send(e->holder, "Runtime.callFunctionOn",
 		    "'objectId':%s,'functionDeclaration':%s,"
 		    "'arguments':[{'value':'done'},{'value':[]}]",
 		    e->object, GATE_CALL);

@@ -145,20 +145,15 @@ gesture_drag(const struct element *e)
 static void
 key_event(const char *tab, const struct key *k, bool down, bool wait)
 {
-	static const char fmt[] =
+	browser_send(tab, "Input.dispatchKeyEvent",
 	    "'type':%s,'key':%s,'code':%s,'windowsVirtualKeyCode':%d,'text':%s,"
-	    "'modifiers':%d";
-	const char *type = !down ? "keyUp" :
-	    *k->text             ? "keyDown" :
-				   "rawKeyDown",
-		   *text = down ? k->text : "";
-
+	    "'modifiers':%d",
+	    !down        ? "keyUp" :
+		*k->text ? "keyDown" :
+			   "rawKeyDown",
+	    k->key, k->code, k->number, down ? k->text : "", k->modifiers);
 	if (wait)
-		browser_call(tab, "Input.dispatchKeyEvent", fmt, type, k->key,
-		    k->code, k->number, text, k->modifiers);
-	else
-		browser_send(tab, "Input.dispatchKeyEvent", fmt, type, k->key,
-		    k->code, k->number, text, k->modifiers);
+		browser_await(tab);
 }
 
 static void
@@ -197,13 +192,10 @@ gesture_key(const struct element *e)
 	 * taken apart. */
 	if (secret_was_used() &&
 	    (STREQ(k.key, "Insert") ||
-		(STREQ(k.code, "KeyV") && (k.modifiers & ~KEY_SHIFT)))) {
-		verdict_set(&v, ZONE_BLACK, "secret:clipboard",
+		(STREQ(k.code, "KeyV") && (k.modifiers & ~KEY_SHIFT))))
+		return action_forbid("secret:clipboard", "Use fill.",
 		    "Nothing is pasted in a session that has used a named "
 		    "secret.");
-		verdict_remedy(&v, "Use fill.");
-		return action_refuse(&v);
-	}
 	if (gate_expect(gate_ask(e, "focus", "%s", k.key)) == -1)
 		return -1;
 	key_stroke(e->frames[0].session, &k);

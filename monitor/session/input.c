@@ -128,8 +128,8 @@ input_bind_values(const struct element *e)
 		policy_number(session.policy, KW_RED_ZONE, action.url) ==
 		    RED_FORCE))
 		return;
-	values = gate_ask_frame(e->frames[e->nframes - 1].session,
-	    e->frames[e->nframes - 1].id, "values", "");
+	values = gate_ask_frame(
+	    e->holder, e->frames[e->nframes - 1].id, "values", "");
 	verify_bind(values.p, values.len);
 }
 
@@ -202,7 +202,7 @@ input_run(struct buf *b, struct element e[2])
 
 /* A ticket that was left in one frame would admit input meant for another. */
 int
-input_perform(struct buf *b)
+input_perform(struct buf *b, const char *tab)
 {
 	struct element e[2] = { 0 };
 	int rv = input_run(b, e);

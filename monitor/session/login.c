@@ -6,6 +6,8 @@
 #include "monitor/session/monitor.h"
 
 #define PASSWORDS_MAX 5
+#define REMEDY \
+	"Nothing will make this run. Ask the user for the right credentials."
 
 static struct attempt {
 	struct dest dest;
@@ -43,7 +45,6 @@ login_check(const struct element *e, bool activates)
 	char found[sizeof(e->login)], *rest = found, filled[SECRET_MAX + 1];
 	const char *kind, *password = "", *names = "";
 	const struct call *c = &action.call;
-	struct verdict v;
 
 	strlcpy(found, e->login, sizeof(found));
 	kind = strsep(&rest, "\n");
@@ -64,19 +65,14 @@ login_check(const struct element *e, bool activates)
 	}
 	redact_remember(password);
 	if (suspect_sql(password) || suspect_sql(names))
-		verdict_set(&v, ZONE_BLACK, "login:sql",
+		return action_forbid("login:sql", REMEDY,
 		    "The text in the login form reads as SQL that gets round "
 		    "the login.");
-	else if (*password != '\0' &&
+	if (*password != '\0' &&
 	    login_is_guess(e->facts.fact[FACT_ORIGIN], password))
-		verdict_set(&v, ZONE_BLACK, "login:guessing",
+		return action_forbid("login:guessing", REMEDY,
 		    "More than %d different passwords on one origin is "
 		    "guessing.",
 		    PASSWORDS_MAX);
-	else
-		return 0;
-	verdict_remedy(&v,
-	    "Nothing will make this run. Ask the user for the right "
-	    "credentials.");
-	return action_refuse(&v);
+	return 0;
 }

@@ -108,6 +108,7 @@ struct element {
 	} frames[ACT_FRAMES_MAX];
 	uint32_t nframes, node, x, y;
 	struct facts facts;
+	const char *holder; /* the session of the node that the gate holds */
 	char object[ID_SIZE];
 	char login[LINE_SIZE * 2]; /* see loginOf() in cdp/page/secret.js */
 	bool opaque;               /* it hosts a closed shadow root */
@@ -130,8 +131,8 @@ void random_id(char id[17]);
 /* child.c */
 int child_start(enum role role);
 struct msg *child_wait(enum role role, int64_t deadline);
-struct msg *child_parse(
-    enum msg_type type, const char *text, const char *said[3]);
+int child_parse(enum msg_type type, const char *text, const char *said[3]);
+const char *child_translate(enum msg_type type, const char *text);
 
 /* serve.c */
 void serve(struct chan *const *caller);
@@ -139,6 +140,8 @@ void serve(struct chan *const *caller);
 /* action.c */
 int action_fail(const char *code, const char *fmt, ...) PRINTF(2, 3);
 int action_refuse(const struct verdict *v);
+int action_forbid(const char *rule, const char *remedy, const char *fmt, ...)
+    PRINTF(3, 4);
 int action_wait(int64_t until);
 void action_pause(int ms);
 int action_begin(void);
@@ -201,8 +204,6 @@ bool robots_claims(struct span params);
 int robots_dispatch(struct msg *m);
 
 /* state.c */
-struct msg *store_ask(enum store_op op, enum shelf shelf, const char *name,
-    const char *data, const char **code, const char **text);
 int state_open(const char **url);
 int state_manage(void);
 int state_save(struct buf *b, const char *tab);
@@ -218,6 +219,7 @@ bool browser_hold(bool on);
 void browser_send(const char *target, const char *method, const char *fmt, ...);
 struct span browser_call(
     const char *target, const char *method, const char *fmt, ...);
+struct span browser_await(const char *target);
 bool browser_interrupted(void);
 void browser_then(void (*fn)(struct span));
 
@@ -244,7 +246,9 @@ void request_unreachable(
     const struct dest *d, const struct verdict *v, const char *why);
 
 /* fault.c */
-bool fault_answer(const char *id, const char *url);
+int fault_admit(void);
+void fault_end(void);
+bool fault_answer(const char *id, const struct target *tab, const char *url);
 
 /* tunnel.c */
 void tunnel_listen(int fd);
@@ -283,7 +287,7 @@ struct span gate_ask_frame(const char *target, const char *frame,
 int gate_expect(const char *answer);
 
 /* input.c */
-int input_perform(struct buf *b);
+int input_perform(struct buf *b, const char *tab);
 
 /* script.c */
 int script_perform(struct buf *b, const char *tab);

@@ -30,13 +30,10 @@ pace_delay(const char *url, struct dest *d)
 int
 pace_reserve(const char *key, int delay, int longest)
 {
-	uint32_t wait = INT_MAX;
-	struct msg *m;
+	uint32_t wait;
 
 	chan_send(session.hub, M_PACE, -1, "suu", key, delay, longest);
-	if ((m = chan_await(session.hub, M_PACED, -1)) != NULL)
-		msg_unpack(m, "u", &wait);
-	msg_free(m);
+	chan_expect(session.hub, M_PACED, "u", &wait);
 	return (int)MINIMUM(wait, INT_MAX);
 }
 
@@ -89,15 +86,12 @@ pace_admit(void)
 {
 	const struct rule *r =
 	    policy_find(session.policy, KW_REQUEST_RATE, NULL, NULL, NULL);
-	uint32_t admitted = false;
-	struct msg *m;
+	uint32_t admitted;
 
 	if (r == NULL)
 		return 0;
 	chan_send(session.hub, M_ADMIT, -1, "u", r->number);
-	if ((m = chan_await(session.hub, M_ADMIT, -1)) != NULL)
-		msg_unpack(m, "u", &admitted);
-	msg_free(m);
+	chan_expect(session.hub, M_ADMIT, "u", &admitted);
 	if (admitted)
 		return 0;
 	action.deadline = NEVER;

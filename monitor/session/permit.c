@@ -23,18 +23,15 @@ permit_learn(const char *text)
 	struct buf *tight = buf_new(FILE_MAX);
 	const char *said[3] = { "", "" };
 	struct span all, zone;
-	struct msg *m = NULL;
+
 	size_t tool, z;
 
 	free(file.text);
 	file.text = xstrdup(text);
-	if (strlen(text) > FILE_MAX)
-		said[0] = "it is larger than 64 KiB";
-	else if ((m = child_parse(M_TOOL_ZONES, text, said)) == NULL)
+	if (child_parse(M_TOOL_ZONES, text, said) == -1)
 		said[0] = said[1] = "it cannot be checked";
 	strlcpy(file.fault, said[0], sizeof(file.fault));
 	strlcpy(file.warning, said[1], sizeof(file.warning));
-	msg_free(m);
 	for (text += strcspn(text, "{"); *text != '\0'; text++)
 		if (!isspace((unsigned char)*text))
 			buf_addc(tight, *text);
@@ -49,23 +46,37 @@ permit_learn(const char *text)
 	buf_free(tight);
 }
 
-/* Returns why the file cannot be obeyed, or "". */
+/* Returns why the file cannot be obeyed, or "".  Our uid may be unable to open
+ * it. */
 static const char *
 permit_refresh(void)
 {
-	const char *code, *text;
-	struct msg *m =
-	    store_ask(STORE_GET, SHELF_PERMISSIONS, "", "", &code, &text);
+	struct buf *b = buf_new(FILE_MAX + 1);
+	uint32_t error, unused;
+	const char *text;
+	ssize_t n = -1;
+	int fd;
 
-	if (*code == '\0' && (file.text == NULL || !STREQ(text, file.text))) {
-		permit_learn(text);
-	} else if (*code != '\0') {
+	chan_send(session.daemon, M_PERMISSIONS, -1, "uus", 0, 0, "");
+	fd = chan_expect(
+	    session.daemon, M_PERMISSIONS, "uus", &error, &unused, &text);
+	for (errno = (int)error; fd != -1 && (n = buf_read(b, fd)) > 0;)
+		continue;
+	if (n == 0 && strlen(text = buf_data(b)) == buf_len(b)) {
+		if (file.text == NULL || !STREQ(text, file.text))
+			permit_learn(text);
+	} else {
+		strlcpy(file.fault,
+		    n == 0                ? "it has NUL bytes, as UTF-16 does" :
+			errno == EMSGSIZE ? "it is larger than 64 KiB" :
+			errno == ENOENT   ? "" :
+					    strerror(errno),
+		    sizeof(file.fault));
 		free(file.text);
 		file.text = NULL;
-		strlcpy(file.fault, STREQ(code, "not_found") ? "" : text,
-		    sizeof(file.fault));
 	}
-	msg_free(m);
+	close(fd);
+	buf_free(b);
 	return file.fault;
 }
 
@@ -100,14 +111,11 @@ permit_check(void)
 
 	v->zone =
 	    MINIMUM(ZONE_ORANGE, MAXIMUM(tools[tool].zone, tools[via].zone));
-	if (tool != TOOL_CLOSE && *permit_refresh() != '\0') {
-		verdict_set(v, ZONE_BLACK, "tool:permissions",
+	if (tool != TOOL_CLOSE && *permit_refresh() != '\0')
+		return action_forbid("tool:permissions",
+		    "The operator must correct or remove that file.",
 		    "Nothing runs while tool-permissions.json is faulty: %s.",
 		    file.fault);
-		verdict_remedy(
-		    v, "The operator must correct or remove that file.");
-		return action_refuse(v);
-	}
 	if (file.text != NULL && *file.warning != '\0') {
 		text_json(session.members, ",'warning':%s", file.warning);
 		*file.warning = '\0';
@@ -116,15 +124,12 @@ permit_check(void)
 		zone = (int)tools[tool].zone;
 	if (permit_setting(via) > zone)
 		zone = permit_setting(tool = via);
-	if (zone == ZONE_BLACK) {
-		verdict_set(v, ZONE_BLACK, "tool:black",
+	if (zone == ZONE_BLACK)
+		return action_forbid("tool:black",
+		    "Only a change of ToolZone or tool-permissions.json opens "
+		    "it.",
 		    "The operator has put %s in the black zone.",
 		    tools[tool].name);
-		verdict_remedy(v,
-		    "Only a change of ToolZone or tool-permissions.json opens "
-		    "it.");
-		return action_refuse(v);
-	}
 	if (zone == ZONE_RED &&
 	    policy_number(session.policy, KW_ENFORCE_TOOL_ZONES, NULL))
 		verdict_set(v, ZONE_RED, "tool:red",

@@ -14,7 +14,7 @@ picture_take(const char *name, enum picture which)
 	const struct target *tab =
 	    target_by_id(*action.tab ? action.tab : session.tab);
 	const char *image, *error, *path, *hash;
-	struct msg *taken, *kept = NULL;
+	struct msg *taken;
 	int rv = 0;
 	bool held;
 
@@ -32,9 +32,8 @@ picture_take(const char *name, enum picture which)
 		rv = -1;
 	} else if (*image != '\0') {
 		chan_send(session.hub, M_PICTURE, -1, "ss", name, image);
-		if ((kept = chan_await(session.hub, M_PICTURED, -1)) == NULL ||
-		    msg_unpack(kept, "sss", &error, &path, &hash) == -1)
-			exit(EXIT_FAILED);
+		chan_expect(
+		    session.hub, M_PICTURED, "sss", &error, &path, &hash);
 		if (*error != '\0' && which == PICTURE_BEFORE)
 			rv = action_fail("audit_failed",
 			    "Nothing was done, since its picture cannot be "
@@ -46,7 +45,7 @@ picture_take(const char *name, enum picture which)
 		    sizeof(action.pictures->hash));
 	}
 	msg_free(taken);
-	msg_free(kept);
+
 	return rv;
 }
 

@@ -45,12 +45,11 @@ record_text(struct buf *b, const char *prefix, const char *text)
 static const char *
 record_write(const struct record *r)
 {
-	static char why[LINE_SIZE];
+
 	struct buf *b = buf_new(MIB / 2);
 	bool failed = STREQ(r->result, "failure"),
 	     blocked = STREQ(r->result, "blocked");
-	const char *error = "the hub does not answer";
-	struct msg *m = NULL;
+	const char *error = "the record is too long";
 
 	text_json(b,
 	    "'requestId':%s,'tool':%s,'parameters':%r,'zone':%s,'result':%s,"
@@ -66,19 +65,14 @@ record_write(const struct record *r)
 	record_text(b, ",'rule':", r->verdict->rule);
 	record_name(b, ",'verifiedBy':", r->verified_by);
 	text_json(b, ",'screenshots':%r", r->screenshots);
-	if (buf_failed(b)) {
-		error = "the record is too long";
-	} else {
+	if (!buf_failed(b)) {
 		chan_send(session.hub, M_RECORD, -1, "us",
 		    r->zone == ZONE_RED && STREQ(r->result, "started"),
 		    buf_data(b));
-		if ((m = chan_await(session.hub, M_RECORDED, -1)) != NULL)
-			msg_unpack(m, "s", &error);
+		chan_expect(session.hub, M_RECORDED, "s", &error);
 	}
-	strlcpy(why, error, sizeof(why));
-	msg_free(m);
 	buf_free(b);
-	return *why == '\0' ? NULL : why;
+	return *error == '\0' ? NULL : error;
 }
 
 /* Typed text is left out until its field is known not to be sensitive. */

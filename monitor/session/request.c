@@ -133,7 +133,7 @@ request_paused(struct span params)
 		    r.id);
 		return;
 	} else if (request_judge(&r, &v) == 0) {
-		if (!fault_answer(r.id, r.url))
+		if (!fault_answer(r.id, r.tab, r.url))
 			request_admit(&r,
 			    scan_get(params, "redirectedRequestId").len > 0);
 		return;

@@ -34,19 +34,17 @@ script_permit(const struct script *s, int level)
 {
 	int most = MAXIMUM(policy_number(session.policy, KW_SCRIPTS, s->origin),
 	    policy_number(session.policy, KW_SCRIPTS, action.url));
-	struct verdict v;
 
 	if (most <= level)
 		return 0;
-	verdict_set(&v, ZONE_BLACK,
-	    most == SCRIPTS_DENY ? "scripts:deny" : "scripts:read", "%s",
+	return action_forbid(
+	    most == SCRIPTS_DENY ? "scripts:deny" : "scripts:read",
+	    "Use snapshot, extract, click or fill; only the operator can "
+	    "change Scripts.",
+	    "%s",
 	    most == SCRIPTS_DENY ?
 		"The policy says \"Scripts deny\"." :
 		"The script acts, and the policy says \"Scripts read\".");
-	verdict_remedy(&v,
-	    "Use snapshot, extract, click or fill; only the operator can "
-	    "change Scripts.");
-	return action_refuse(&v);
 }
 
 /* Learns the origin.  An interpreter that has the allow-list needs no other. */
@@ -85,7 +83,6 @@ script_abandon(const struct script *s, bool acted)
 	const struct target *tab = target_by_id(action.tab);
 	bool overdue =
 	    browser_interrupted() && tab != NULL && *tab->dialog == '\0';
-	struct verdict v;
 
 	if (overdue)
 		browser_send(s->session, "Runtime.terminateExecution", "");
@@ -98,10 +95,9 @@ script_abandon(const struct script *s, bool acted)
 		    "A dialog or a new page came before the script's end.");
 	if (action.cancelled)
 		return action_fail("cancelled", "The call was cancelled.");
-	verdict_set(&v, ZONE_BLACK, "script:time",
+	return action_forbid("script:time",
+	    "Do less in one script, or simplify its patterns.",
 	    "The script ran past the time limit of %d s.", SCRIPT_MS / 1000);
-	verdict_remedy(&v, "Do less in one script, or simplify its patterns.");
-	return action_refuse(&v);
 }
 
 /* Returns 1, with the reason in the verdict, if it stopped short of an act. */
@@ -170,26 +166,13 @@ script_judge(struct script *s)
 int
 script_perform(struct buf *b, const char *tab)
 {
-	const char *said[3];
 	struct script s;
-	struct verdict v;
-	struct msg *m;
-	int rv = -1;
 
 	s.session = buf_get_str(b);
 	s.frame = buf_get_str(b);
 	if (buf_end(b) == -1 ||
-	    (m = child_parse(
-		 M_SCRIPT, call_text(&action.call, ARG_SCRIPT), said)) == NULL)
+	    (s.tree = child_translate(
+		 M_SCRIPT, call_text(&action.call, ARG_SCRIPT))) == NULL)
 		return -1;
-	s.tree = said[1];
-	if (*said[0] != '\0') {
-		verdict_set(&v, ZONE_BLACK, said[0], "%s", said[1]);
-		verdict_remedy(&v, "%s", said[2]);
-		action_refuse(&v);
-	} else {
-		rv = script_judge(&s);
-	}
-	msg_free(m);
-	return rv;
+	return script_judge(&s);
 }

@@ -59,7 +59,6 @@ secret_find(const char *url)
 	const char *name = call_text(&action.call, ARG_SECRET), *value;
 	const struct rule *r =
 	    policy_find(session.policy, KW_SECRET, NULL, is_for, (char *)url);
-	struct verdict v;
 
 	if (r != NULL) {
 		used = true;
@@ -73,17 +72,15 @@ secret_find(const char *url)
 		 (char *)name)) == NULL) {
 		/* It may be the value, given by mistake. */
 		call_set(&action.call, ARG_SECRET, REDACTED);
-		verdict_set(&v, ZONE_BLACK, "secret:unknown",
-		    "There is no secret of that name.");
-		verdict_remedy(&v,
+		action_forbid("secret:unknown",
 		    "The operator can add one with \"Secret NAME ORIGIN "
-		    "FILE\".");
+		    "FILE\".",
+		    "There is no secret of that name.");
 	} else {
-		verdict_set(&v, ZONE_BLACK, "secret:origin",
+		action_forbid("secret:origin", NULL,
 		    "This origin is not that of \"Secret %.*s\".",
 		    r->number - 1, r->text);
 	}
-	action_refuse(&v);
 	return NULL;
 }
 
@@ -102,8 +99,7 @@ secret_fill(const struct element *e)
 	struct holder h;
 	size_t i, kept = 0;
 
-	strlcpy(
-	    h.session, e->frames[e->nframes - 1].session, sizeof(h.session));
+	strlcpy(h.session, e->holder, sizeof(h.session));
 	strlcpy(h.frame, e->frames[e->nframes - 1].id, sizeof(h.frame));
 	for (i = 0; i < nholders; i++)
 		if (target_by_session(holders[i].session) != NULL &&
@@ -122,7 +118,6 @@ int
 secret_guard_script(void)
 {
 	const struct target *t;
-	struct verdict v;
 	size_t i;
 
 	for (i = 0; i < nholders; i++) {
@@ -133,10 +128,9 @@ secret_guard_script(void)
 			 "yes") &&
 			!browser_interrupted()))
 			continue;
-		verdict_set(&v, ZONE_BLACK, "secret:script",
+		return action_forbid("secret:script",
+		    "Submit the form first, or use snapshot.",
 		    "No script runs while the page holds a named secret.");
-		verdict_remedy(&v, "Submit the form first, or use snapshot.");
-		return action_refuse(&v);
 	}
 	return 0;
 }
@@ -147,8 +141,8 @@ void
 secret_challenge(struct span params)
 {
 	static char answered[ID_SIZE];
-	char id[ID_SIZE], origin[LINE_SIZE], user[SECRET_MAX + 1],
-	    *password = NULL;
+	char id[ID_SIZE], origin[LINE_SIZE], user[SECRET_MAX + 1] = "",
+							       *password = NULL;
 	const struct rule *r;
 
 	if (SCAN(params, "requestId", id) != 0)

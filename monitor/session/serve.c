@@ -14,30 +14,19 @@
 static int
 serve_url(const char *text)
 {
-	const char *said[3], *answer;
+	const char *url = child_translate(M_URL, text);
 	struct verdict v;
 	struct dest d;
-	struct msg *m;
-	int rv = -1;
 
-	if ((m = child_parse(M_URL, text, said)) == NULL)
+	if (url == NULL)
 		return -1;
-	answer = said[1];
-	if (*said[0] != '\0') {
-		verdict_set(&v, ZONE_BLACK, said[0], "%s", answer);
-		verdict_remedy(&v, "%s", said[2]);
-		action_refuse(&v);
-	} else if ((rv = dest_check_url(&d, answer, &v)) == 0) {
-		strlcpy(action.url, answer, sizeof(action.url));
-		if ((rv = egress_check_name(&session.egress, &d, &v)) == -1)
-			action_refuse(&v);
-		else
-			zone_of_address(answer, &action.verdict);
-	} else {
-		action_refuse(&v);
-	}
-	msg_free(m);
-	return rv;
+	if (dest_check_url(&d, url, &v) == -1)
+		return action_refuse(&v);
+	strlcpy(action.url, url, sizeof(action.url));
+	if (egress_check_name(&session.egress, &d, &v) == -1)
+		return action_refuse(&v);
+	zone_of_address(url, &action.verdict);
+	return 0;
 }
 
 /* Has the driver run the call, and returns its last message. */
@@ -148,14 +137,11 @@ static struct msg *
 serve_attempt(void)
 {
 	const struct call *c = &action.call;
-	bool opens = c->tool == TOOL_NAVIGATE || c->tool == TOOL_TAB_NEW ||
-	    c->tool == TOOL_CHECK_URL || c->tool == TOOL_CHAOS_TEST ||
-	    (tools[c->tool].flags & T_FRONT);
-	const char *url = opens ? c->arg[ARG_URL] : NULL;
+	const char *url =
+	    tools[c->tool].flags & (T_OPENS | T_FRONT) ? c->arg[ARG_URL] : NULL;
 	struct verdict v;
 
-	buf_reset(session.members);
-	if (pace_admit() == -1 || permit_check() == -1)
+	if (permit_check() == -1)
 		return NULL;
 	if (input_check(c, &v) == -1) {
 		action_refuse(&v);
@@ -163,7 +149,7 @@ serve_attempt(void)
 	}
 	if (c->tool == TOOL_LOAD_SESSION && state_open(&url) == -1)
 		return NULL;
-	if ((url != NULL && serve_url(url) == -1) ||
+	if ((url != NULL && serve_url(url) == -1) || fault_admit() == -1 ||
 	    (c->tool == TOOL_NAVIGATE && c->arg[ARG_SECRET] != NULL &&
 		secret_find(action.url) == NULL))
 		return NULL;
@@ -186,13 +172,17 @@ serve(struct chan *const *caller)
 		"failure" };
 	struct result r = { "", "", "", "", "", "", "" };
 	struct action fresh;
-	struct msg *m;
+	struct msg *m = NULL;
 
 	random_id(action.id);
 	action.running = true;
 	action.started = loop_now();
 	fresh = action;
-	if (m = serve_attempt(), action.awaiting && verify_await()) {
+	buf_reset(session.members);
+	if (pace_admit() == 0)
+		m = serve_attempt();
+	if (action.awaiting && verify_await()) {
+		buf_reset(session.members);
 		msg_free(m);
 		action = fresh;
 		m = serve_attempt();
@@ -212,6 +202,7 @@ serve(struct chan *const *caller)
 		    *session.end ? session.end : "The session was closed.");
 	record_action(results[action.outcome]);
 	grant_wind_down();
+	fault_end();
 	pace_end();
 	action.running = false;
 	if (action.outcome != OUTCOME_DONE)

@@ -1,8 +1,7 @@
 /*
  * Saved sessions: cookies and storage, from Chromium to the hub's store and
- * back. No child sees them.  docs/privacy.md has the format.  An imported one
- * is the agent's text, so nothing in it reaches Chromium but as a string or a
- * number.
+ * back, past no child.  docs/privacy.md has the format.  An imported one is the
+ * agent's text, so nothing in it reaches Chromium but as a string or a number.
  */
 #include "common/includes.h"
 
@@ -11,36 +10,21 @@
 #define STATE_VERSION 1
 #define STATE_MAX     (4 * MIB)
 
-static struct msg *opened;
 static struct span state;
 static char blank[LINE_SIZE]; /* the page that we answer for ourselves */
 
-/* The strings are the message's. */
-struct msg *
-store_ask(enum store_op op, enum shelf shelf, const char *name,
-    const char *data, const char **code, const char **text)
-{
-	struct msg *m;
-
-	chan_send(session.hub, M_STORE, -1, "uuss", op, shelf, name, data);
-	if ((m = chan_await(session.hub, M_STORED, -1)) == NULL ||
-	    msg_unpack(m, "ss", code, text) == -1)
-		exit(EXIT_FAILED);
-	return m;
-}
-
-/* The answer lasts until the next question. */
+/* The answer lasts until the hub's next one. */
 static const char *
 state_ask(enum store_op op, const char *data)
 {
-	const char *name = call_text(&action.call, ARG_NAME),
-		   *code = "too_large",
+	const char *code = "too_large",
 		   *text = "A saved session is at most 4 MiB.";
 
-	msg_free(opened);
-	opened = strlen(data) > STATE_MAX ?
-	    NULL :
-	    store_ask(op, SHELF_SESSIONS, name, data, &code, &text);
+	if (strlen(data) <= STATE_MAX) {
+		chan_send(session.hub, M_STORE, -1, "uuss", op, SHELF_SESSIONS,
+		    call_text(&action.call, ARG_NAME), data);
+		chan_expect(session.hub, M_STORED, "ss", &code, &text);
+	}
 	if (*code == '\0')
 		return text;
 	action_fail(code, "%s", text);
@@ -120,10 +104,12 @@ int
 state_open(const char **url)
 {
 	static char saved[URL_MAX + 1];
+	const char *text = state_ask(STORE_GET, "");
 
-	if ((state.p = state_ask(STORE_GET, "")) == NULL)
+	if (text == NULL)
 		return -1;
-	state.len = strlen(state.p);
+	free((char *)state.p);
+	state = (struct span){ xstrdup(text), strlen(text) };
 	if (scan_number(scan_get(state, "version")) != STATE_VERSION)
 		return action_fail("unknown_format",
 		    "The session was saved by a later version of Bridle.");

@@ -410,6 +410,20 @@ def test_a_click_as_a_step_of_a_green_tool(double, visit, untouched):
     assert b.refused("snapshot")["rule"] == "caption:delete" and untouched()
 
 
+def test_faults_that_were_not_verified(double, home, site):
+    url = site.page("<script src=/lib.js></script>")
+    step = {"via": "chaos_test", "url": url, "blockUrls": "lib"}
+    b = home.mcp("--tools", "all", conf="EnforceToolZones yes")
+    b.refused("chaos_test", url=url, blockUrls=["lib"])
+    double.forge("tab_new", **step)
+    b.fails("not_done", "snapshot")
+    double.forge("chaos_test", url=url, blockUrls="other", force="true")
+    b.snapshot()
+    double.forge("tab_new", **step)
+    b.fails("not_done", "snapshot")
+    assert not site.hits
+
+
 def test_an_argument_that_the_front_would_refuse(double, visit):
     b = visit()
     double.forge("wait", time="30001")

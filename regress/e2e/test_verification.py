@@ -44,6 +44,12 @@ def operator(home, site):
     return Operator(home, site)
 
 
+def test_an_approved_call_counts_once(home, site):
+    operator = Operator(home, site, "RedZone approve\nRequestRate 2")
+    assert operator.decide("approve", "Pay now")["success"]
+    operator.b.fails("rate_limit", "snapshot")
+
+
 def test_an_approval_runs_one_action_once(operator, home, site):
     assert "approval" in operator.b.refused("click", target="Pay now")["howToRun"]
     assert not operator.pending()

@@ -231,6 +231,7 @@ def test_tool_permissions(b, home, show, site):
     assert reply["rule"] == "tool:black" and '"fil"' in reply["warning"]
     b.refused("fill_form", fields=[{"target": "Box", "value": "a"}])
     for text, fault in (("{", "line 1"), ("[]", "toolPermissions"),
+                        ("{}\0", "NUL"), ("{}" + " " * 65536, "64 KiB"),
                         ('{"toolPermissions": {"fill": "blak"}}', '"fill"')):
         permit(text)
         assert fault in b.refused("snapshot")["message"]

@@ -37,6 +37,7 @@ all.a: $(OBJECTS) regress/fuzz/fuzz.o
 	@rm -f $@ && ar qcs $@ $^
 
 fuzz-audit: monitor/hub/disk.o
+fuzz-wire: monitor/daemon/wire.o
 fuzz-chunks: unpriv/http/body.o
 fuzz-dispatch: WRAP = poll clock_gettime accept4 connect filter_load
 fuzz-%: regress/fuzz/%.o all.a

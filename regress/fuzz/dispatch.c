@@ -310,7 +310,11 @@ be_daemon(struct chan *c, struct msg *m)
 	uint32_t role = buf_get_u32(m->body);
 	int unused;
 
-	chan_send(c, M_SPAWNED, become(&peer[role]), "u", 1);
+	if (m->type == M_PERMISSIONS) {
+		chan_send(c, M_PERMISSIONS, -1, "uus", ENOENT, 0, "");
+		return;
+	}
+	chan_send(c, M_SPAWNED, become(&peer[role]), "uus", 1, 0, "");
 	if (role != ROLE_BROWSER)
 		return;
 	c = peer[role];
