@@ -144,7 +144,9 @@ function isCutOff(el) {
  */
 function witness(el, asked) {
 	const roots = new Set([document, rootOf(el)]);
-	const peers = peersOf([...roots].flatMap((root) => [...root.querySelectorAll(MAYBE_CONTROL)]));
+	const name = folded(labelOf(el));
+	const peers = peersOf([...roots].flatMap((root) => [...root.querySelectorAll(MAYBE_CONTROL)])
+		.filter((peer) => mayBeCalled(peer, name)));
 	const caption = folded(asked.replace(/^aria:[a-z]*\//i, ""));
 	return {
 		control: is(el, "html, body") ? {} : controlItem(el, peers),

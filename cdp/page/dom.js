@@ -113,8 +113,10 @@ function nearest(el, test) {
  * @param {Element | null} top
  */
 function allElements(top = document.documentElement) {
-	const found = [];
-	const stack = top === null ? [] : [top];
+	const plain = top === null ? [] : [top, ...within(top, "*")];
+	if (!plain.some((el) => el instanceof HTMLSlotElement || shadowOf(el) !== null))
+		return plain;
+	const found = [], stack = plain.slice(0, 1);
 	for (let el; (el = stack.pop()) !== undefined;) {
 		found.push(el);
 		for (const child of [...childrenOf(el)].reverse())

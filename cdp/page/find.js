@@ -104,6 +104,30 @@ function byCss(all, selector, stated) {
 }
 
 /**
+ * A piece of text that an element's name and caption both have, or "".
+ * @param {Element} el
+ * @returns {string}
+ */
+function sureText(el) {
+	if (!is(el, ":is(a, b, i, em, span, strong):not([role], [aria-label], [aria-labelledby], [aria-hidden], " +
+	    "[contenteditable])") || shadowOf(el) !== null || !el.checkVisibility({ visibilityProperty: true }))
+		return "";
+	for (let node = el.firstChild; node !== null; node = node.nextSibling) {
+		const text = node instanceof Text ? node.data.trim() : node instanceof Element ? sureText(node) : "";
+		if (text !== "")
+			return text;
+	}
+	return "";
+}
+
+/**
+ * Names are slow to compute.  This passes over most of a long page's links without.
+ * @param {Element} el
+ * @param {string} text Folded.
+ */
+const mayBeCalled = (el, text) => text.includes(folded(sureText(el)));
+
+/**
  * @param {string} target
  * @param {boolean} field Whether the tool needs one.
  * @param {boolean} loose
@@ -119,19 +143,22 @@ function readings(target, field, loose) {
 		return [() => some.filter((el) => !name || folded(nameOf(el)) === folded(name)),
 			() => some.filter((el) => hasWords(folded(nameOf(el)), folded(name ?? "")))];
 	}
-	const controls = all.filter((el) => field ? fieldKind(el) !== "" : CONTROL_ROLES.has(roleOf(el)) && tagOf(el) !== "option")
-		.map((el) => ({ el, names: [nameOf(el), field ? attr(el, "placeholder") ?? "" : captionOf(el)] }));
+	const controls = all.filter((el) => field ? fieldKind(el) !== "" : is(el, MAYBE_CONTROL) && isControl(el));
+	const whole = folded(target), likely = controls.filter((el) => mayBeCalled(el, whole)), names = new Map();
+	/** @type {(el: Element) => string[]} */
+	const namesOf = (el) => names.get(el) ??
+		names.set(el, [nameOf(el), field ? attr(el, "placeholder") ?? "" : captionOf(el)]).get(el);
 	/** @param {(name: string) => boolean} test */
-	const named = (test) => controls.filter((c) => c.names.some(test)).map((c) => c.el);
+	const named = (test, among = controls) => among.filter((el) => namesOf(el).some(test));
 	const css = () => byCss(all, target, false), looksLikeCss = /[#.[>:*]/.test(target);
 	/** @param {(text: string) => boolean} test */
 	const texts = (test) => field ? [] : byText(all, wanted, test);
 	return [
-		() => named((n) => n === target),
-		() => named((n) => folded(n) === wanted),
+		() => named((n) => n === target, likely),
+		() => named((n) => folded(n) === wanted, likely),
 		() => looksLikeCss ? css() : [],
 		() => texts((text) => text === wanted),
-		() => controls.map((c) => c.el).filter((el) => attr(el, "name") === target || attr(el, "id") === target),
+		() => controls.filter((el) => attr(el, "name") === target || attr(el, "id") === target),
 		() => looksLikeCss ? [] : css(),
 		() => wanted === "" ? [] : named((n) => hasWords(folded(n), wanted) && (!loose || likeness(wanted, n) > 0)),
 		...(loose ? [1, 0.66, 0.5] : []).map((least) => () => named((n) => likeness(wanted, n) >= least)),
