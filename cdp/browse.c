@@ -121,18 +121,16 @@ tool_tab_list(void)
 {
 	json_t *list = json_array(), *item;
 	struct tab *tab;
-	const char *url;
 	int i;
 
 	for (i = 0; (tab = tab_at(i)) != NULL; i++) {
 		item = tab_where(tab);
-		url = jsonx_str(item, "url");
+
 		json_array_append_new(list,
 		    json_pack("{si so so sb}", "tab", i, "url",
-			json_stringn(url, text_prefix(url, 300)), "title",
-			json_stringn(jsonx_str(item, "title"),
-			    text_prefix(jsonx_str(item, "title"), 100)),
-			"current", tab == driver.tab));
+			jsonx_cut(jsonx_str(item, "url"), 300), "title",
+			jsonx_cut(jsonx_str(item, "title"), 100), "current",
+			tab == driver.tab));
 	}
 	json_object_set_new(driver.members, "tabs", list);
 	return 0;

@@ -51,7 +51,7 @@ static void
 chaos_request(json_t *load, json_t *request)
 {
 	const char *error = jsonx_str(request, "error");
-	json_t *url = witness_cut(jsonx_str(request, "url"), 150);
+	json_t *url = jsonx_cut(jsonx_str(request, "url"), 150);
 
 	if (STARTS(error, "net::ERR_BLOCKED_BY_CLIENT"))
 		chaos_count(load, "blocked", "blockedResources", url);
@@ -80,7 +80,7 @@ chaos_measure(const struct tab *tab)
 	json_array_foreach(tab->console, i, entry)
 		if (STREQ(jsonx_str(entry, "level"), "error"))
 			chaos_count(load, "errors", "consoleErrors",
-			    witness_cut(jsonx_str(entry, "text"), 150));
+			    jsonx_cut(jsonx_str(entry, "text"), 150));
 	return load;
 }
 

@@ -15,7 +15,7 @@ void chaos_session(const struct session *s);
 int chaos_run(int (*run)(void));
 
 /* witness.c */
-json_t *witness_cut(const char *text, size_t chars);
+
 json_t *witness_where(void);
 
 /* journey.c */

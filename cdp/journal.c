@@ -28,7 +28,7 @@ journal_add(json_t *list, json_t *entry)
 static json_t *
 cut(const char *text)
 {
-	return json_sprintf("%.*s", (int)text_prefix(text, TEXT_MAX), text);
+	return jsonx_cut(text, TEXT_MAX);
 }
 
 static void

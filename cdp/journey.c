@@ -101,7 +101,7 @@ journey_friction(const char *kind, json_t *action, json_t *detail)
 	json_array_append_new(list,
 	    json_pack("{si ss ss so sO so*}", "step", step, "kind", kind,
 		"tool", jsonx_str(action, "tool"), "url",
-		witness_cut(jsonx_str(action, "to"), 150), "detail", detail,
+		jsonx_cut(jsonx_str(action, "to"), 150), "detail", detail,
 		"picture", journey_shoot()));
 }
 
@@ -121,8 +121,7 @@ journey_survey(const char *url)
 		if (json_array_size(list) < CUT_OFF_MAX)
 			json_array_append_new(list,
 			    json_pack("{sO so si}", "control", name, "url",
-				witness_cut(url, 150), "width",
-				emulate_width()));
+				jsonx_cut(url, 150), "width", emulate_width()));
 }
 
 static void
@@ -159,8 +158,8 @@ journey_move(json_t *action, bool counted)
 		journey_count("backtracks", 1);
 		journey_friction("backtrack", action,
 		    json_sprintf("Came back from %s",
-			json_string_value(keep(
-			    witness_cut(jsonx_str(action, "from"), 150)))));
+			json_string_value(
+			    keep(jsonx_cut(jsonx_str(action, "from"), 150)))));
 	}
 	json_decref(last_page);
 	last_page = counted ? json_copy(jsonx_get(action, "from")) : NULL;

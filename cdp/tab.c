@@ -44,7 +44,7 @@ tab_index(const struct tab *tab)
 static json_t *
 brief(const char *text)
 {
-	return json_sprintf("%.*s", (int)text_prefix(text, 500), text);
+	return jsonx_cut(text, 500);
 }
 
 static void
@@ -298,7 +298,6 @@ tab_where(struct tab *tab)
 {
 	struct frame *top = frame_find(tab, tab->id);
 	json_t *info = NULL;
-	const char *url;
 
 	if (top != NULL && top->context != 0 && tab->dialog == NULL &&
 	    !tab->loading && !tab->failed && !tab->session->stuck &&
@@ -309,10 +308,10 @@ tab_where(struct tab *tab)
 	if (info == NULL)
 		info = jsonx_get(
 		    link_call(tab->session, CMD_TARGET_INFO, ""), "targetInfo");
-	url = jsonx_str(info, "url");
-	return keep(json_pack("{so so}", "url",
-	    json_sprintf("%.*s", (int)text_prefix(url, 2000), url), "title",
-	    brief(jsonx_str(info, "title"))));
+
+	return keep(
+	    json_pack("{so so}", "url", jsonx_cut(jsonx_str(info, "url"), 2000),
+		"title", brief(jsonx_str(info, "title"))));
 }
 
 /* Frees what has closed.  If that is the current tab, its neighbour follows. */

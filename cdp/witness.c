@@ -14,12 +14,6 @@
 
 static json_t *history, *action;
 
-json_t *
-witness_cut(const char *text, size_t chars)
-{
-	return json_sprintf("%.*s", (int)text_prefix(text, chars), text);
-}
-
 /* The current tab's URL and title.  The page is asked only if it has moved. */
 json_t *
 witness_where(void)
@@ -181,8 +175,7 @@ witness_close(int rv)
 	    action, "ms", json_integer(loop_now() - driver.started));
 	if (rv == -1) {
 		jsonx_set(action, "error", code);
-		json_object_set_new(
-		    action, "message", witness_cut(message, 300));
+		json_object_set_new(action, "message", jsonx_cut(message, 300));
 	}
 	driver.members = keep(json_object());
 	driver.deadline = loop_now() + 2000;

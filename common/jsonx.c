@@ -170,6 +170,17 @@ jsonx_true(const json_t *value, const char *path)
 	return json_is_true(jsonx_get(value, path));
 }
 
+/* The first so many characters. */
+json_t *
+jsonx_cut(const char *text, size_t chars)
+{
+	char *part = xasprintf("%.*s", (int)text_prefix(text, chars), text);
+	json_t *value = jsonx_text(part);
+
+	free(part);
+	return value;
+}
+
 void
 jsonx_set(json_t *object, const char *name, const char *text)
 {

@@ -12,6 +12,7 @@
 json_t *jsonx_parse(const char *text, size_t len);
 json_t *jsonx_parse_request(const char *text, size_t len);
 json_t *jsonx_text(const char *text);
+json_t *jsonx_cut(const char *text, size_t chars);
 void jsonx_dump(struct buf *out, const json_t *value);
 size_t jsonx_size(const json_t *value);
 

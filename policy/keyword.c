@@ -219,12 +219,11 @@ static int
 parse_secret(struct policy *p, struct rule *r)
 {
 	char name[65], origin[DEST_TEXT + 8];
-	struct verdict v;
 
 	if (sscanf(r->text, "%64s %268s%n", name, origin, &r->number) != 2 ||
 	    r->text[r->number++] != ' ' ||
 	    !text_only(name, TEXT_ALNUM "._-", 64) ||
-	    dest_of_url(&r->pattern.dest, origin, &v) == -1 ||
+	    dest_of_url(&r->pattern.dest, origin, NULL) == -1 ||
 	    strlen(dest_url_path(origin)) > 1)
 		return policy_fail(p,
 		    "Secret takes a name, an origin such as "

@@ -79,7 +79,6 @@ pattern_origin(const char *text, const char *url)
 	const char *scheme = STARTS(text, "https://") ? "https://" :
 	    STARTS(text, "http://")                   ? "http://" :
 							"";
-	struct verdict v;
 	struct pattern p;
 	struct dest d;
 
@@ -90,6 +89,6 @@ pattern_origin(const char *text, const char *url)
 	if (*scheme != '\0' && p.dest.port == 0)
 		p.dest.port = STREQ(scheme, "http://") ? 80 : 443;
 	return url == NULL ||
-	    (STARTS(url, scheme) && dest_of_url(&d, url, &v) == 0 &&
+	    (STARTS(url, scheme) && dest_of_url(&d, url, NULL) == 0 &&
 		pattern_names(&p, &d));
 }

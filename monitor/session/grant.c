@@ -22,11 +22,9 @@ static const struct grant none = { .by = "" };
 void
 grant_open(const struct target *tab, const char *url, bool submit)
 {
-	struct verdict v;
-
 	strlcpy(grant.tab, tab->id, sizeof(grant.tab));
 	strlcpy(grant.site, tab->site, sizeof(grant.site));
-	if (dest_of_url(&grant.named, url, &v) == -1)
+	if (dest_of_url(&grant.named, url, NULL) == -1)
 		grant.named = (struct dest){ 0 };
 	grant.given = (struct grant){ action.assurance, submit,
 		STREQ(action.verified_by, "grant"), "force" };

@@ -20,9 +20,8 @@ login_is_guess(const char *origin, const char *password)
 {
 	size_t i, others = 0;
 	struct dest d = { 0 };
-	struct verdict v;
 
-	dest_of_url(&d, origin, &v);
+	dest_of_url(&d, origin, NULL);
 	for (i = 0; i < nattempts; i++) {
 		if (dest_equal(&attempts[i].dest, &d) &&
 		    STREQ(attempts[i].password, password))

@@ -17,9 +17,8 @@ pace_delay(const char *url, struct dest *d)
 {
 	const struct rule *r =
 	    policy_find(session.policy, KW_DELAY, url, NULL, NULL);
-	struct verdict v;
 
-	if (dest_of_url(d, url, &v) == -1)
+	if (dest_of_url(d, url, NULL) == -1)
 		return 0;
 	return r != NULL                         ? r->number :
 	    egress_is_opened(&session.egress, d) ? 0 :
@@ -42,13 +41,12 @@ pace_reserve(const char *key, int delay, int longest)
 void
 pace_rest(void)
 {
-	struct verdict v;
 	struct dest d;
 
 	if (!(tools[action.call.tool].flags & T_READS) &&
 	    action.call.tool != TOOL_EVALUATE_SCRIPT &&
 	    last.until > loop_now() &&
-	    (dest_of_url(&d, action.url, &v) == -1 ||
+	    (dest_of_url(&d, action.url, NULL) == -1 ||
 		STREQ(d.host, last.dest.host)))
 		action_pause((int)(last.until - loop_now()));
 }

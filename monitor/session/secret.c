@@ -24,10 +24,9 @@ static bool
 is_for(const struct rule *r, void *url)
 {
 	const char *name = call_text(&action.call, ARG_SECRET);
-	struct verdict v;
 	struct dest d;
 
-	return is_named(r, (char *)name) && dest_of_url(&d, url, &v) == 0 &&
+	return is_named(r, (char *)name) && dest_of_url(&d, url, NULL) == 0 &&
 	    dest_equal(&d, &r->pattern.dest) &&
 	    STARTS(r->text + strlen(name) + 1, "https:") ==
 	    STARTS(url, "https:");

@@ -163,12 +163,11 @@ state_set_storage(const char *tab, struct span storage)
 {
 	char origin[DEST_TEXT + 8],
 	    *json = xasprintf("%.*s", (int)storage.len, storage.p);
-	struct verdict v;
 	struct dest d;
 	int tries = 0;
 
 	if (SCAN(storage, "origin", origin) == 0 &&
-	    dest_of_url(&d, origin, &v) == 0 &&
+	    dest_of_url(&d, origin, NULL) == 0 &&
 	    *dest_url_path(origin) == '\0') {
 		snprintf(blank, sizeof(blank), "%s/", origin);
 		browser_call(tab, "Page.navigate", "'url':%s", blank);

@@ -200,7 +200,6 @@ on_frame(struct target *t, struct span params)
 static void
 on_navigated(struct target *t, struct span params)
 {
-	struct verdict v;
 	struct dest d;
 
 	if (!scan_is(scan_get(params, "frame.id"), t->id))
@@ -210,7 +209,7 @@ on_navigated(struct target *t, struct span params)
 		return;
 	SCAN(params, "frame.url", t->url);
 	SCAN(params, "frame.domainAndRegistry", t->site);
-	if (dest_of_url(&d, t->url, &v) == -1)
+	if (dest_of_url(&d, t->url, NULL) == -1)
 		return;
 	if (*t->site == '\0')
 		strlcpy(t->site, d.host, sizeof(t->site));

@@ -230,7 +230,7 @@ campaign_claim(const struct call *c)
 
 	while (
 	    json_array_size(points) < POINTS_MAX && (item = call_item(&list))) {
-		json_array_append_new(points, extra_cut(item, 300));
+		json_array_append_new(points, jsonx_cut(item, 300));
 		free(item);
 	}
 	return json_pack("{sb ss so* so ss*}", "goalAchieved",

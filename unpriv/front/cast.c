@@ -163,7 +163,7 @@ json_t *
 cast_read(const char *slug, json_t *file, struct reply *r)
 {
 	json_t *persona = json_pack("{ss so s{sf sf sf} so}", "name", slug,
-	    "description", extra_cut(jsonx_str(file, "description"), 300),
+	    "description", jsonx_cut(jsonx_str(file, "description"), 300),
 	    "cognitiveTraits", "patience", 0.5, "persistence", 0.5,
 	    "comprehension", 0.5, "browser", cast_browser(file));
 

@@ -79,7 +79,7 @@ chaos_errors(json_t *clean, json_t *faulty, const struct reply *r)
 
 	if (!jsonx_true(faulty, "loaded"))
 		json_array_append_new(
-		    errors, extra_cut(jsonx_str(r->verdict, "message"), 300));
+		    errors, jsonx_cut(jsonx_str(r->verdict, "message"), 300));
 	else if (jsonx_int(faulty, "status") >= 400 &&
 	    jsonx_int(clean, "status") < 400)
 		json_array_append_new(errors,
@@ -109,7 +109,7 @@ chaos_only(json_t *one, json_t *other)
 		if (jsonx_get(other, "text") != NULL &&
 		    json_object_get(jsonx_get(other, "text"), line) == NULL &&
 		    json_array_size(lines) < MISSING_MAX)
-			json_array_append_new(lines, extra_cut(line, 120));
+			json_array_append_new(lines, jsonx_cut(line, 120));
 	return lines;
 }
 
@@ -132,7 +132,7 @@ chaos_report(struct job *job, json_t *clean, json_t *faulty, struct reply *r)
 	json_array_clear(r->events);
 	extra_answer(r,
 	    json_pack("{so sb so sO sO}", "url",
-		extra_cut(c->arg[ARG_URL], 500), "passed",
+		jsonx_cut(c->arg[ARG_URL], 500), "passed",
 		json_array_size(errors) == 0, "errors", errors, "impact",
 		faulty, "clean", clean));
 	if ((c->arg[ARG_BLOCK_URLS] && jsonx_int(faulty, "blocked") == 0) ||

@@ -86,8 +86,8 @@ compare_answer(json_t *campaign, struct reply *r)
 	extra_answer(r,
 	    json_pack("{ss so so si si so so so}", "campaign",
 		jsonx_str(campaign, "name"), "startUrl",
-		extra_cut(jsonx_str(campaign, "url"), 500), "goal",
-		extra_cut(jsonx_str(campaign, "goal"), 512), "tried",
+		jsonx_cut(jsonx_str(campaign, "url"), 500), "goal",
+		jsonx_cut(jsonx_str(campaign, "goal"), 512), "tried",
 		(int)json_array_size(results), "reached", reached, "table",
 		compare_table(campaign, pending), "pending", pending, "results",
 		results));

@@ -121,16 +121,6 @@ extra_parse(const struct job *job, enum arg arg)
 	return NULL;
 }
 
-json_t *
-extra_cut(const char *text, size_t chars)
-{
-	char *part = xasprintf("%.*s", (int)text_prefix(text, chars), text);
-	json_t *value = jsonx_text(part);
-
-	free(part);
-	return value;
-}
-
 /* Takes the members, in place of those of the last step. */
 void
 extra_answer(struct reply *r, json_t *members)

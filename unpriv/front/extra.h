@@ -39,7 +39,7 @@ int extra_step(struct job *job, const struct order *c, struct reply *r);
 int extra_tidy(struct job *job, const struct order *c);
 json_t *extra_collect(struct job *job, struct order *c, struct reply *r);
 json_t *extra_parse(const struct job *job, enum arg arg);
-json_t *extra_cut(const char *text, size_t chars);
+
 void extra_answer(struct reply *r, json_t *members);
 
 /* shelf.c */

@@ -50,7 +50,7 @@ journey_start(struct job *job, json_t *persona, const char *goal,
 		json_object_del(r->members, "journey");
 		json_object_update_new(r->members,
 		    json_pack("{sO so sO* sO*}", "persona", persona, "goal",
-			extra_cut(goal, 512), "initialState",
+			jsonx_cut(goal, 512), "initialState",
 			jsonx_get(journey, "state"), "abandonmentThresholds",
 			jsonx_get(journey, "abandonmentThresholds")));
 	} else {

@@ -22,7 +22,7 @@ suite_clean(struct buf *b, size_t chars)
 	json_t *value;
 
 	redact_text(clean, buf_data(b));
-	value = extra_cut(buf_data(clean), chars);
+	value = jsonx_cut(buf_data(clean), chars);
 	buf_free(clean);
 	buf_free(b);
 	return value;
@@ -56,7 +56,7 @@ suite_excerpt(const struct plain_step *s)
 		p = with + strlen(" with");
 	free(first);
 	first = xasprintf("%.*s%s", (int)(p - text), text, *p ? "…" : "");
-	excerpt = extra_cut(first, 80);
+	excerpt = jsonx_cut(first, 80);
 	free(first);
 	return excerpt;
 }
@@ -142,7 +142,7 @@ suite_failure(const struct line *l, const struct reply *step)
 			l->number));
 	if (jsonx_get(step->members, "url") != NULL)
 		json_object_set_new(failure, "url",
-		    extra_cut(jsonx_str(step->members, "url"), 300));
+		    jsonx_cut(jsonx_str(step->members, "url"), 300));
 	return failure;
 }
 
@@ -223,7 +223,7 @@ suite_run(struct job *job, struct suite *s, struct reply *r)
 	for (l = s->lines; l < s->lines + s->nlines && !job->cancelled; l++) {
 		if (l->step.op == PLAIN_HEADING) {
 			json_decref(name);
-			name = extra_cut(
+			name = jsonx_cut(
 			    *l->step.value ? l->step.value : "Test", 200);
 			headed = true;
 		} else if (headed && is_step(l)) {
