@@ -32,7 +32,8 @@ libbridle_a_SOURCES = cdp/csv.c cdp/csv.h client/term.c client/term.h \
 	common/tools.def guards/addr.c guards/addr.h guards/dest.c \
 	guards/dest.h guards/host.c guards/host.h guards/input.c \
 	guards/input.h guards/key.c guards/key.h guards/redact.c \
-	guards/redact.h guards/robots.c guards/robots.h guards/script/check.c \
+	guards/redact.h guards/request.c guards/request.h guards/robots.c \
+	guards/robots.h guards/script/check.c \
 	guards/script/expr.c guards/script/function.c guards/script/lex.c \
 	guards/script/list.c guards/script/nodes.def guards/script/parser.c \
 	guards/script/parser.h guards/script/primary.c guards/script/program.c \

@@ -6,6 +6,7 @@
 #include "common/includes.h"
 
 #include "client/client.h"
+#include "guards/request.h"
 
 #define RESPONSE_START "{\"jsonrpc\":\"2.0\",\"id\":"
 #define LOST                                                                   \
@@ -75,7 +76,7 @@ disconnect(void)
 static void
 pass_to_front(const char *line, size_t len)
 {
-	json_t *message = jsonx_parse_request(line, len),
+	json_t *message = request_parse(line, len),
 	       *id = jsonx_get(message, "id"), *request = NULL;
 	const char *method = jsonx_str(message, "method");
 

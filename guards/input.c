@@ -49,7 +49,7 @@ input_arg(const struct call *c, enum arg arg, struct verdict *v)
 	}
 	switch (args[arg].kind) {
 	case KIND_URL:
-		if (text_length(s) > URL_MAX)
+		if (s[text_prefix(s, URL_MAX)] != '\0')
 			return input_limit(
 			    v, "url:length", arg, URL_MAX, "characters");
 		return 0;
@@ -73,7 +73,7 @@ input_arg(const struct call *c, enum arg arg, struct verdict *v)
 			    v, "input:time", arg, INPUT_WAIT_MAX, "ms");
 		return 0;
 	default:
-		if (text_length(s) > INPUT_TARGET_MAX)
+		if (s[text_prefix(s, INPUT_TARGET_MAX)] != '\0')
 			return input_limit(v, "input:length", arg,
 			    INPUT_TARGET_MAX, "characters");
 		return arg == ARG_REF ? input_ref(s, v) : 0;

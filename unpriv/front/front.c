@@ -1,6 +1,7 @@
 /* The agent's connection: one JSON-RPC message a line. */
 #include "common/includes.h"
 
+#include "guards/request.h"
 #include "unpriv/front/front.h"
 #include "unpriv/jail.h"
 
@@ -47,7 +48,7 @@ front_line(const char *line, size_t len)
 		mcp_reject(-32600, TOO_LARGE);
 	else if (strspn(line, " \t\r") >= len)
 		return;
-	else if ((message = jsonx_parse_request(line, len)) == NULL)
+	else if ((message = request_parse(line, len)) == NULL)
 		mcp_reject(-32700, NOT_JSON);
 	else
 		mcp_receive(message);
