@@ -34,9 +34,10 @@ FUZZ_SECONDS = 600
 FUZZ = $(MAKE) -s -C fuzz -f $(abs_srcdir)/regress/fuzz/GNUmakefile \
 	top=$(abs_srcdir) FLAGS='$(DEFS) $(BSD_CFLAGS)' LIBS='$(FUZZ_LIBS)' \
 	SOURCES='$(libbridle_a_SOURCES) $(nodist_libbridle_a_SOURCES) \
-	$(bridle_monitor_SOURCES)'
+	$(bridle_monitor_SOURCES)' FRONT='$(bridle_front_SOURCES)' \
+	HUB='$(bridle_hub_SOURCES)'
 FUZZ_LIBS = $(BSD_LIBS) $(IDN_LIBS) $(JANSSON_LIBS) $(PHRASE_LIBS) \
-	$(SODIUM_LIBS) $(WEBSOCKETS_LIBS)
+	$(SODIUM_LIBS) $(WEBSOCKETS_LIBS) $(SECCOMP_LIBS) $(CAP_LIBS)
 
 fuzz: $(nodist_libbridle_a_SOURCES)
 	@$(MKDIR_P) fuzz

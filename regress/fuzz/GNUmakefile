@@ -7,8 +7,8 @@ CORPUS = corpus
 
 SANITIZE = -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
 vpath %.c $(top) ..
-OBJECTS = $(patsubst %.c,%.o,$(filter %.c, \
-	$(filter-out %/monitor.c %/paths.c,$(SOURCES))))
+objects = $(patsubst %.c,%.o,$(filter %.c,$1))
+OBJECTS = $(call objects,$(filter-out %/monitor.c %/paths.c,$(SOURCES)))
 
 run: $(FUZZERS:%=run-%)
 
@@ -39,11 +39,23 @@ all.a: $(OBJECTS) regress/fuzz/fuzz.o
 fuzz-audit: monitor/hub/disk.o
 fuzz-wire: monitor/daemon/wire.o
 fuzz-chunks: unpriv/http/body.o
+fuzz-client: $(addprefix client/,bridlectl-html.o report.o saved.o show.o \
+	trail.o) monitor/hub/disk.o
+fuzz-client: WRAP = fatal fchdir glob
+fuzz-config: WRAP = glob
+fuzz-console: common/pass.o unpriv/console/live.o
+fuzz-console: WRAP = chan_await
+fuzz-http: $(addprefix unpriv/http/,body.o link.o reply.o)
+fuzz-http: WRAP = chan_await randombytes_buf
+fuzz-hub: $(call objects,$(filter-out %/hub.c,$(HUB)))
+fuzz-hub: WRAP = clock_gettime poll sendto
+fuzz-mcp: $(call objects,$(filter-out %/front.c %/remote.c,$(FRONT)))
+fuzz-mcp: WRAP = buf_read buf_write loop_now loop_once
 fuzz-dispatch: WRAP = poll clock_gettime accept4 connect filter_load
 fuzz-%: regress/fuzz/%.o all.a
 	@clang $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ \
 	    $(filter %.o,$^) all.a -Wl,--as-needed $(LIBS)
 
--include $(OBJECTS:.o=.d) $(wildcard regress/fuzz/*.d)
+-include $(wildcard *.d */*.d */*/*.d)
 .SECONDARY:
 .PHONY: run

@@ -2,8 +2,10 @@
 
 #include <sys/mman.h>
 
+#include <ftw.h>
 #include <jansson.h>
 
+#include "common/text.h"
 #include "policy/file.h"
 
 void
@@ -33,6 +35,75 @@ fuzz_file(const uint8_t *data, size_t size)
 	REQUIRE(ftruncate(fd, 0) == 0);
 	REQUIRE(pwrite(fd, data, size, 0) == (ssize_t)size);
 	return path;
+}
+
+static int
+remove_one(const char *path, const struct stat *st, int type, struct FTW *at)
+{
+	return at->level == 0 ? 0 : remove(path);
+}
+
+void
+fuzz_empty(const char *path)
+{
+	REQUIRE(nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS) == 0);
+}
+
+static void
+remove_directory(void)
+{
+	fuzz_empty(fuzz_directory());
+	rmdir(fuzz_directory());
+}
+
+/* The full path of one that lasts as long as the process. */
+const char *
+fuzz_directory(void)
+{
+	static char *path;
+
+	if (path == NULL) {
+		path = xasprintf("%s/bridle-fuzz.XXXXXX",
+		    access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
+		REQUIRE(mkdtemp(path) != NULL && atexit(remove_directory) == 0);
+	}
+	return path;
+}
+
+void
+fuzz_write(const char *path, const void *data, size_t size)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+
+	REQUIRE(fd != -1 && write(fd, data, size) == (ssize_t)size);
+	close(fd);
+}
+
+/* How many of the lowest are open, among which any that leaked will be. */
+size_t
+fuzz_descriptors(void)
+{
+	struct pollfd all[64];
+	size_t i, open = 0;
+
+	for (i = 0; i < nitems(all); i++)
+		all[i] = (struct pollfd){ (int)i, 0, 0 };
+	REQUIRE(ppoll(all, nitems(all), &(struct timespec){ 0 }, NULL) != -1);
+	for (i = 0; i < nitems(all); i++)
+		open += !(all[i].revents & POLLNVAL);
+	return open;
+}
+
+/* UTF-8 with nothing that ends a line, or that a terminal obeys. */
+bool
+fuzz_is_line(const char *text)
+{
+	const char *s = text;
+
+	while (*s != '\0')
+		if (text_is_control(text_next(&s)))
+			return false;
+	return fuzz_is_utf8(text);
 }
 
 bool

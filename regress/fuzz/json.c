@@ -1,8 +1,20 @@
 /* What is done to JSON before jansson reads it, and the JSON that we write. */
 #include "regress/fuzz/fuzz.h"
 
-#include "common/jsonx.h"
 #include "common/text.h"
+#include "guards/request.h"
+
+/* Taking the long strings out of jansson's way must make no difference. */
+static void
+compare(const uint8_t *data, size_t size)
+{
+	json_t *slow = jsonx_parse_request((const char *)data, size),
+	       *quick = request_parse((const char *)data, size);
+
+	REQUIRE(slow == NULL ? quick == NULL : json_equal(slow, quick));
+	json_decref(slow);
+	json_decref(quick);
+}
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -13,7 +25,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	jsonx_str(value, "params.name");
 	json_decref(value);
-	json_decref(jsonx_parse_request(text, size));
+	compare(data, size);
 	REQUIRE((value = jsonx_text(text)) != NULL);
 	json_decref(value);
 	text_json(out, "{'a':%s}", text);

@@ -1,0 +1,145 @@
+/*
+ * The console's WebSocket, and the end of the log that it shows.  No order goes
+ * to the hub, and nothing to the viewer, without a pass that we made; and every
+ * message is one line of JSON.
+ *
+ * The input is the viewer's frames, one a line, then a form feed and the log.
+ * A frame that ends in "\" is not a message's last, and "@" is a good pass.
+ */
+#include "regress/fuzz/fuzz.h"
+
+#include "common/pass.h"
+#include "unpriv/console/console.h"
+
+#define SECRET "0123456789abcdef0123456789abcdef"
+
+struct msg *real_await(struct chan *, uint32_t, int) __asm__(
+    "__real_chan_await");
+struct msg *fake_await(struct chan *, uint32_t, int) __asm__(
+    "__wrap_chan_await");
+
+struct web web;
+
+static struct chan *hub;
+static const char *audit;
+static char *pass;
+static struct viewer viewer;
+static bool final;
+
+static bool
+is_admitted(void)
+{
+	return viewer.pass != NULL && STREQ(viewer.pass, pass);
+}
+
+struct msg *
+fake_await(struct chan *c, uint32_t type, int ms)
+{
+	struct msg *m = real_await(hub, M_ORDER, 0);
+	const char *verb, *by, *first, *second;
+
+	REQUIRE(m != NULL &&
+	    msg_unpack(m, "ssss", &verb, &by, &first, &second) == 0);
+	REQUIRE(is_admitted() && STREQ(by, "ann"));
+	REQUIRE(text_has_word("status open picture approve deny kill", verb));
+	chan_send(hub, M_ANSWER,
+	    STREQ(verb, "open") ? open(audit, O_RDONLY) : -1, "us",
+	    strlen(first) % 2, "{}");
+	msg_free(m);
+	return real_await(c, type, ms);
+}
+
+int
+lws_write(struct lws *wsi, unsigned char *text, size_t len,
+    enum lws_write_protocol protocol)
+{
+	REQUIRE(is_admitted() && strlen((char *)text) == len);
+	REQUIRE(fuzz_is_line((char *)text) && fuzz_is_json((char *)text));
+	return 0;
+}
+
+int
+lws_is_final_fragment(struct lws *wsi)
+{
+	return final;
+}
+
+size_t
+lws_remaining_packet_payload(struct lws *wsi)
+{
+	return 0;
+}
+
+int
+lws_callback_on_writable(struct lws *wsi)
+{
+	return 0;
+}
+
+void
+lws_set_timer_usecs(struct lws *wsi, lws_usec_t usecs)
+{
+}
+
+void
+lws_close_reason(struct lws *wsi, enum lws_close_status status,
+    unsigned char *text, size_t len)
+{
+}
+
+const char *
+web_foreign(struct lws *wsi)
+{
+	return NULL;
+}
+
+static int
+tell(enum lws_callback_reasons reason, const struct buf *b)
+{
+	return on_live(NULL, reason, &viewer, b ? (char *)buf_data(b) : NULL,
+	    b ? buf_len(b) : 0);
+}
+
+static int
+play(const char *line)
+{
+	struct buf *frame = buf_new(SIZE_MAX);
+	int rv;
+
+	for (final = true; *line != '\0'; line++)
+		if (*line == '@')
+			buf_adds(frame, pass);
+		else if ((final = !STREQ(line, "\\")))
+			buf_addc(frame, *line);
+	rv = tell(
+	    buf_len(frame) ? LWS_CALLBACK_RECEIVE : LWS_CALLBACK_TIMER, frame);
+	while (json_array_size(viewer.queue) > 0)
+		tell(LWS_CALLBACK_SERVER_WRITEABLE, NULL);
+	buf_free(frame);
+	return rv;
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = fuzz_text(data, size), *log = text,
+	     *frames = strsep(&log, "\f");
+	size_t skipped = log == NULL ? size : (size_t)(log - text);
+	int pair[2];
+
+	if (hub == NULL) {
+		REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0);
+		hub = chan_new(pair[0], MSG_SMALL, CHAN_NO_FDS);
+		web.hub = chan_new(pair[1], MSG_SMALL, CHAN_FDS);
+		web.settings = json_pack("{ss}", "secret", SECRET);
+		pass = pass_make(SECRET, "ann", 99999999999);
+	}
+	audit = fuzz_file(data + skipped, size - skipped);
+	viewer = (struct viewer){ 0 };
+	tell(LWS_CALLBACK_ESTABLISHED, NULL);
+	while (frames != NULL && play(strsep(&frames, "\n")) == 0)
+		continue;
+	tell(LWS_CALLBACK_CLOSED, NULL);
+	free(text);
+	return 0;
+}

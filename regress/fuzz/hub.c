@@ -1,0 +1,365 @@
+/*
+ * The hub, with this file in the place of hub.c and as every peer.  What must
+ * hold, whatever they send:
+ *
+ *  - the audit log and the status are JSON;
+ *  - only an operator or the console decides, and only on the record;
+ *  - in a service, what one principal has stored reaches no other;
+ *  - no front or server hears what a monitor has stored among the sessions;
+ *  - only the right token gets a connection;
+ *  - once all have left, no session and no descriptor remains.
+ *
+ * The input has one step a line: a peer's letter, a type, and fields after
+ * tabs.  #12 is a number, & a descriptor, = the token and % the sender's
+ * secret; all else is a string, with | for a newline.  A letter alone leaves,
+ * "w" waits, and an input that starts with "P" is for personal mode.
+ */
+#include "regress/fuzz/fuzz.h"
+
+#include <jansson.h>
+
+#include "common/auditfmt.h"
+#include "common/paths.h"
+#include "monitor/hub/hub.h"
+#include "policy/file.h"
+
+#define LOG    AUDIT_PREFIX "1970-01-01.json"
+#define TOKEN  TOKEN_PREFIX "ci.0123"
+#define SECRET "\x7fsecret"
+
+enum { ANN, BOB, CI, MONITOR, OLDER, HTTP, CONSOLE, OPERATOR, PEER_COUNT };
+
+int real_poll(struct pollfd *, nfds_t, int) __asm__("__real_poll");
+int fake_poll(struct pollfd *, nfds_t, int) __asm__("__wrap_poll");
+int fake_clock(clockid_t, struct timespec *) __asm__("__wrap_clock_gettime");
+ssize_t fake_sendto(int, const void *, size_t, int, const void *,
+    socklen_t) __asm__("__wrap_sendto");
+
+static const char letters[] = "fgtmnhco";
+
+static const struct {
+	const char *name;
+	enum msg_type type;
+} types[] = { { "ADMIT", M_ADMIT }, { "ATTACH", M_ATTACH },
+	{ "ENDED", M_ENDED }, { "ORDER", M_ORDER }, { "PACE", M_PACE },
+	{ "PENDING", M_PENDING }, { "PICTURE", M_PICTURE },
+	{ "POLICY", M_POLICY }, { "POLICY_FILE", M_POLICY_FILE },
+	{ "RECORD", M_RECORD }, { "SERVER", M_SERVER }, { "STORE", M_STORE },
+	{ "TOKEN", M_TOKEN } };
+
+struct hub hub;
+
+static struct peer {
+	struct chan *chan;
+	const char *user;
+} peers[PEER_COUNT];
+static struct peer *speaker;
+static struct buf *defaults;
+static int64_t now = 1;
+static bool quotes_secret, showed_token, asked_status;
+
+int
+fake_poll(struct pollfd *fds, nfds_t n, int ms)
+{
+	return real_poll(fds, n, 0);
+}
+
+int
+fake_clock(clockid_t id, struct timespec *ts)
+{
+	*ts = (struct timespec){ id == CLOCK_REALTIME ? 0 : now / 1000,
+		now % 1000 * 1000000 };
+	return 0;
+}
+
+/* An operator's policy can name any socket as the system log's. */
+ssize_t
+fake_sendto(int fd, const void *data, size_t len, int flags, const void *to,
+    socklen_t size)
+{
+	return (ssize_t)len;
+}
+
+static void
+leave(struct peer *p)
+{
+	chan_free(p->chan);
+	p->chan = NULL;
+}
+
+/* Returns the hub's end. */
+static int
+become(struct peer *p, const char *user)
+{
+	int pair[2];
+
+	leave(p);
+	REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0);
+	*p = (struct peer){ chan_new(pair[0], MSG_RULES, CHAN_FDS), user };
+	return pair[1];
+}
+
+int
+hub_spawn(enum role role, const struct account *a, int fd, pid_t *pid)
+{
+	struct peer *p = &peers[role == ROLE_HTTP ? HTTP : CONSOLE];
+
+	if (fd != -1)
+		close(fd);
+	if (role == ROLE_POLICY)
+		return -1;
+	if (role == ROLE_FRONT)
+		return become(&peers[STREQ(a->user, "ann")  ? ANN :
+				      STREQ(a->user, "bob") ? BOB :
+							      CI],
+		    a->user);
+	if (role == ROLE_MONITOR) {
+		leave(&peers[OLDER]);
+		peers[OLDER] = peers[MONITOR];
+		peers[MONITOR].chan = NULL;
+		return become(&peers[MONITOR], a->user);
+	}
+	fd = become(p, "");
+	chan_send(p->chan, M_READY, -1, "");
+	return fd;
+}
+
+/* Whether the last record is of this tool. */
+static bool
+log_ends_with(const char *tool)
+{
+	struct buf *b = buf_new(SIZE_MAX);
+	json_t *log = NULL, *last;
+	bool is;
+
+	if (disk_read(disk_open(FD_HUB_AUDIT, LOG), b) == 0) {
+		log = json_loadb(
+		    buf_data(b), buf_len(b), JSON_REJECT_DUPLICATES, NULL);
+		REQUIRE(json_is_array(log));
+	}
+	last = json_array_get(log, json_array_size(log) - 1);
+	is = last != NULL &&
+	    STREQ(json_string_value(json_object_get(last, "tool")), tool);
+	json_decref(log);
+	buf_free(b);
+	return is;
+}
+
+/* A secret is SECRET, "!" if it was put among the sessions, and its owner. */
+static void
+check_stored(const struct peer *p, const char *data)
+{
+	if (quotes_secret || !STARTS(data, SECRET))
+		return;
+	data += strlen(SECRET);
+	REQUIRE(*data != '!' || p == &peers[MONITOR] || p == &peers[OLDER]);
+	REQUIRE(hub.mode != MODE_SERVICE || STREQ(data + 1, p->user));
+}
+
+static void
+hear(const struct peer *p, struct msg *m)
+{
+	const char *first, *second;
+	uint32_t n;
+
+	if (m->type == M_STORED) {
+		REQUIRE(msg_unpack(m, "ss", &first, &second) == 0);
+		check_stored(p, second);
+	} else if (m->type == M_DECIDED) {
+		REQUIRE(msg_unpack(m, "sus", &first, &n, &second) == 0);
+		REQUIRE(
+		    speaker == &peers[CONSOLE] || speaker == &peers[OPERATOR]);
+		REQUIRE(log_ends_with(n ? "approve" : "deny"));
+	} else if (m->type == M_ANSWER) {
+		REQUIRE(msg_unpack(m, "us", &n, &first) == 0);
+		REQUIRE(p == &peers[CONSOLE] || p == &peers[OPERATOR]);
+		REQUIRE(p == &peers[OPERATOR] || quotes_secret ||
+		    !STARTS(first, SECRET "!"));
+		REQUIRE(!asked_status || fuzz_is_json(first));
+	} else if (m->type == M_TOKEN) {
+		REQUIRE(msg_unpack(m, "u", &n) == 0);
+		REQUIRE(showed_token || (n == 0 && m->fd == -1));
+	}
+}
+
+/* The hub takes one message of a peer in a turn, and sees its end in another.
+ */
+static void
+settle(void)
+{
+	struct peer *p;
+	struct msg *m;
+
+	loop_once(NEVER);
+	loop_once(NEVER);
+	for (p = peers; p < peers + PEER_COUNT; p++) {
+		for (; p->chan != NULL &&
+		     (chan_io(p->chan), m = chan_next(p->chan));
+		     msg_free(m))
+			hear(p, m);
+		if (p->chan != NULL && chan_broken(p->chan))
+			leave(p);
+	}
+}
+
+static void
+put_field(struct buf *b, char *field, bool sealed)
+{
+	char *s;
+
+	while ((s = strchr(field, '|')) != NULL)
+		*s = '\n';
+	showed_token |= STREQ(field, "=") || STREQ(field, TOKEN);
+	if (*field == '#') {
+		buf_put_u32(b, (uint32_t)strtoul(field + 1, NULL, 10));
+	} else if (STREQ(field, "%")) {
+		buf_put_str(b,
+		    s = xasprintf(
+			SECRET "%c%s", sealed ? '!' : ' ', speaker->user));
+		free(s);
+	} else {
+		buf_put_str(b, STREQ(field, "=") ? TOKEN : field);
+	}
+}
+
+static void
+tell(const char *name, char *fields)
+{
+	uint32_t type = (uint8_t)*name, head[2] = { 0 };
+	struct buf *b = buf_new(SIZE_MAX);
+	char *field;
+	size_t i;
+	int fd = -1;
+
+	for (i = 0; i < nitems(types); i++)
+		if (STREQ(types[i].name, name))
+			type = types[i].type;
+	asked_status =
+	    type == M_ORDER && fields != NULL && STARTS(fields, "status\t");
+	/* A monitor is trusted to write a record's members as JSON. */
+	if (type == M_RECORD) {
+		text_json(b, "'tool':'click','target':%s", fields);
+		chan_send(speaker->chan, type, -1, "us", 1, buf_data(b));
+		buf_free(b);
+		return;
+	}
+	while ((field = strsep(&fields, "\t")) != NULL) {
+		memcpy(head, buf_data(b), MINIMUM(buf_len(b), sizeof(head)));
+		if (!STREQ(field, "&"))
+			put_field(b, field,
+			    type == M_STORE && head[1] == SHELF_SESSIONS);
+		else if (fd == -1)
+			fd = dup(FD_HUB_KEYS);
+	}
+	chan_send(speaker->chan, type, fd, "*", b);
+	buf_free(b);
+}
+
+static void
+play(char *line)
+{
+	char letter = *strsep(&line, "\t");
+	const char *which = memchr(letters, letter, PEER_COUNT), *name;
+
+	speaker = which == NULL ? NULL : &peers[which - letters];
+	showed_token = asked_status = false;
+	if (letter == 'w' && line != NULL)
+		now += (uint16_t)strtoul(line, NULL, 10);
+	if (speaker != NULL && line == NULL) {
+		leave(speaker);
+	} else if (speaker != NULL) {
+		if (speaker->chan == NULL && speaker <= &peers[BOB])
+			account_connect(letter == 'f' ? "ann" : "bob", "", -1);
+		if (speaker->chan == NULL && speaker == &peers[OPERATOR])
+			control_add(become(speaker, ""), NULL);
+		name = strsep(&line, "\t");
+		if (speaker->chan != NULL)
+			tell(name, line);
+	}
+	settle();
+}
+
+/* Every peer leaves, and time passes until the servers are back. */
+static void
+renew(void)
+{
+	size_t i;
+
+	speaker = &peers[OPERATOR];
+	asked_status = false;
+	control_add(become(speaker, ""), NULL);
+	chan_send(
+	    speaker->chan, M_POLICY, -1, "sss", "", buf_data(defaults), "");
+	settle();
+	for (i = 0; i < PEER_COUNT; i++)
+		leave(&peers[i]);
+	settle();
+	now += (int64_t)3600 * 1000;
+	settle();
+	REQUIRE(TAILQ_EMPTY(&hub.sessions) && hub.fronts + hub.operators == 0);
+}
+
+static char *
+directory(int fd)
+{
+	static char path[64];
+
+	snprintf(path, sizeof(path), "%s/%d", fuzz_directory(), fd);
+	return path;
+}
+
+static void
+start(void)
+{
+	struct policy *p = fuzz_policy("");
+	char hash[AUDIT_HEX + 1], line[128];
+	int at, fd;
+
+	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_PERMISSIONS; at++) {
+		REQUIRE((fd = disk_dir(AT_FDCWD, directory(at))) != -1);
+		REQUIRE(fd == at || (dup2(fd, at) == at && close(fd) == 0));
+	}
+	disk_hash(hash, TOKEN, strlen(TOKEN));
+	snprintf(line, sizeof(line), TOKEN_LINE, hash);
+	REQUIRE(disk_write(FD_HUB_TOKENS, "ci", line, strlen(line)) == 0);
+	signal(SIGPIPE, SIG_IGN);
+	audit_init(FD_HUB_AUDIT, "audit");
+	hub.daemon = chan_new(-1, MSG_SMALL, CHAN_FDS);
+	hub.ports = buf_new(KIB);
+	TAILQ_INIT(&hub.sessions);
+	rules_init(&hub.rules);
+	file_dump(defaults = buf_new(SIZE_MAX), p, DUMP_FOR_PARSE);
+	policy_free(p);
+	renew();
+	control_add(become(speaker, ""), NULL);
+	for (at = ROLE_HTTP; at <= ROLE_CONSOLE; at++) {
+		chan_send(speaker->chan, M_SERVER, dup(FD_HUB_KEYS), "uuss", at,
+		    0, "", "{}");
+		settle();
+	}
+	renew();
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = fuzz_text(data, size), *rest = text;
+	size_t open, steps;
+	int at;
+
+	if (defaults == NULL)
+		start();
+	open = fuzz_descriptors();
+	hub.mode = *text == 'P' ? MODE_PERSONAL : MODE_SERVICE;
+	quotes_secret = strchr(text, *SECRET) != NULL;
+	for (steps = 0; steps < 64 && rest != NULL; steps++)
+		play(strsep(&rest, "\n"));
+	renew();
+	log_ends_with("");
+	REQUIRE(fuzz_descriptors() == open);
+	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_PERMISSIONS; at++)
+		if (at != FD_HUB_TOKENS)
+			fuzz_empty(directory(at));
+	free(text);
+	return 0;
+}
