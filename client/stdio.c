@@ -150,7 +150,8 @@ read_caller(void)
 {
 	input_ended =
 	    read_lines(from_caller, STDIN_FILENO, pass_unless_skipping) <= 0;
-	if (buf_len(from_caller) > (input_ended ? 0 : JSONX_REQUEST_MAX)) {
+	if (buf_len(from_caller) >
+	    (input_ended || skipping ? 0 : JSONX_REQUEST_MAX)) {
 		buf_addc(from_caller, '\n');
 		pass_unless_skipping(
 		    buf_data(from_caller), buf_len(from_caller));

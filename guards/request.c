@@ -48,7 +48,7 @@ static size_t
 request_escape(struct buf *out, const char *s)
 {
 	static const char names[] = "\"\\/bfnrt", means[] = "\"\\/\b\f\n\r\t";
-	const char *name = memchr(names, s[1], strlen(names));
+	const char *name = memchr(names, s[1], sizeof(names) - 1);
 	long unit = request_unit(s), low;
 
 	if (name != NULL) {
