@@ -43,7 +43,7 @@ fuzz-client: $(addprefix client/,bridlectl-html.o report.o saved.o show.o \
 	trail.o) monitor/hub/disk.o
 fuzz-client: WRAP = fatal fchdir glob
 fuzz-config: WRAP = glob
-fuzz-console: common/pass.o unpriv/console/live.o
+fuzz-console: unpriv/console/live.o
 fuzz-console: WRAP = chan_await
 fuzz-http: $(addprefix unpriv/http/,body.o link.o reply.o)
 fuzz-http: WRAP = chan_await randombytes_buf
