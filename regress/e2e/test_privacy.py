@@ -21,7 +21,7 @@ LOGIN = """<form method=post action=/login><input name=user aria-label=User>
 def keeper(home):
     (home.path / "secret").write_text(SECRET + "\r\n")
     (home.path / "basic").write_text(f"ann:{SECRET}\n")
-    return home.mcp(conf=f"""AuditScreenshots yes
+    return home.mcp("--tools", "all", conf=f"""AuditScreenshots yes
         Secret shop http://a.test {home.path}/secret
         Secret basic http://a.test {home.path}/basic""")
 
@@ -36,7 +36,8 @@ def test_canaries_are_in_no_reply_and_no_file(keeper, home, site, monkeypatch):
     monkeypatch.setattr(Mcp, "receive",
                         lambda c: seen.append(receive(c)) or seen[-1])
     b = keeper
-    url = site.page(LOGIN.replace(", btoa(value)", ""),
+    url = site.page(LOGIN.replace(", btoa(value)", "") + """<a href=# download=a.txt
+        onclick="href = 'data:,Kept ' + encodeURIComponent(pw.value)">Keep</a>""",
                     headers={"Set-Cookie": f"id={COOKIE}"})
     site.routes["/login"] = lambda _: {"body": site.hits[-1].body}
     every = {
@@ -46,7 +47,7 @@ def test_canaries_are_in_no_reply_and_no_file(keeper, home, site, monkeypatch):
         "check_accessibility": {}, "console_messages": {"level": "debug"},
         "network_requests": {}, "emulate": {"width": 900}, "list_sessions": {},
         "hover": {"target": "Show"}, "smart_click": {"target": "show"},
-        "select_option": {"target": "#pw", "value": "x"}, "read_download": {},
+        "select_option": {"target": "#pw", "value": "x"},
         "drag": {"source": "#echo", "target": "#other"}, "tab_switch": {},
         "upload_file": {"target": "#pw", "files": [{"name": "a", "content": ""}]},
         "handle_dialog": {"action": "dismiss"}, "type_text": {"text": "a"},
@@ -55,15 +56,46 @@ def test_canaries_are_in_no_reply_and_no_file(keeper, home, site, monkeypatch):
         "reload": {}, "go_back": {}, "go_forward": {}, "tab_new": {},
         "press_key": {"key": "a"}, "tab_close": {},
         "load_session": {"name": "s"}, "delete_session": {"name": "none"}}
-    for how in ({"secret": "shop"}, {"value": TYPED}):
+    campaign, persona = {"campaign_name": "c"}, {"persona": "p"}
+    steps = 'click Show\nverify page contains "Show"\n'
+    further = {
+        "persona_create_submit_traits": {"persona_name": "p"},
+        "list_cognitive_personas": {}, "marketing_personas_list": {},
+        "persona_use": persona, "list_controls": {"like": "Show it"},
+        "check_url": {"url": url},
+        "cognitive_journey_init": {**persona, "goal": "Sign in"},
+        "nl_test_inline": {"content": steps, "format": "junit"},
+        "repair_test": {"content": steps},
+        "cognitive_journey_update_state": {}, "journey_state": {},
+        "cognitive_journey_report": {}, "session_history": {},
+        "generate_tests": {"from": "session"},
+        "marketing_campaign_create": {"name": "c", "url": url, "goal": "Look"},
+        "marketing_campaign_run": {**campaign, "personas": ["p"]},
+        "marketing_campaign_report_result": {
+            **campaign, **persona, "goal_achieved": True},
+        "marketing_campaign_compare": campaign,
+        "marketing_campaign_delete": campaign, "persona_delete": persona,
+        "chaos_test": {"url": url, "blockUrls": ["hit"], "force": True}}
+    for how, words in (({"secret": "shop"}, "secret shop"),
+                       ({"value": TYPED}, f'"{TYPED}"')):
+        b.navigate(url=url)
+        assert not b.call("nl_test_inline", format="junit", content=(
+            f"fill Password with {words}\nclick Show\n"
+            "go to file:///a"))["passed"]
+        b.generate_tests()
+        for tool, arguments in further.items():
+            getattr(b, tool)(**arguments)
         b.navigate(url=url)
         b.fill(target="Password", **how)
         b.click(target="Show")
+        b.click(target="Keep")
+        assert "Kept" in str(b.read_download().result)
         for tool, arguments in every.items():
             b.call(tool, **arguments)
     b.close()
     listed = {t["name"] for t in b.request("tools/list")["result"]["tools"]}
-    assert listed == {*every, "navigate", "fill", "close"}
+    assert listed == {*every, *further, "navigate", "fill", "read_download",
+                      "close"}
     posted = [urllib.parse.parse_qs(h.body.decode())["pw"][0]
               for h in site.got("/login")]
     assert posted[0] == SECRET and posted[-1].startswith(TYPED)
