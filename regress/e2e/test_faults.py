@@ -6,24 +6,30 @@ With SOAK=1 in the environment, as under "make soak", each runs in full.
 import contextlib
 import ctypes
 import hashlib
+import json
 import os
 import pathlib
 import random
 import resource
 import signal
+import socket
 import time
 
 import pytest
 
 from harness import ROLES, Reply, family, status_of
 from servers import until
+from service import Http
+from service import service_fixture, services_fixture  # noqa: F401
 
 SOAK = os.environ.get("SOAK") == "1"
 OURS = ("bridle", "bridled", *ROLES)
 OUTLIVE = ("bridle", "bridled", "hub", "front")
 VICTIMS = (*OURS, "bwrap", "chromium")
-KILLS = 200 if SOAK else len(VICTIMS)
+SERVERS = ("http", "console")
+ROUNDS = 20 if SOAK else 1
 ACTIONS = 5000 if SOAK else 100
+REFUSAL_MS = 1200
 MIB = 1 << 20
 
 
@@ -62,7 +68,7 @@ def check_log(home, site):
             assert ("navigate", url) in urls
 
 
-@pytest.mark.parametrize("seed", range(KILLS))
+@pytest.mark.parametrize("seed", range(ROUNDS * len(VICTIMS)))
 def test_a_kill(home, site, seed):
     dice, victim = random.Random(seed), VICTIMS[seed % len(VICTIMS)]
     b = home.mcp(conf=f"AuditScreenshots {dice.choice(['yes', 'no'])}")
@@ -87,6 +93,47 @@ def test_a_kill(home, site, seed):
     last = {r["requestId"]: r["result"] for r in home.audit(tool="click")}
     assert victim in (*OUTLIVE, "monitor") or "started" not in last.values()
     check_log(home, site)
+
+
+def watch_console(service):
+    """A viewer's WebSocket, once the console has told it the status."""
+    link = service.ctl("console").stdout.strip()
+    greeting = json.dumps({"pass": link.split("#")[1]}).encode()
+    viewer = socket.create_connection(("127.0.0.1", 8932), 30)
+    viewer.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+                   b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                   b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+                   b"Sec-WebSocket-Protocol: live\r\n\r\n")
+    assert b" 101 " in viewer.recv(4096)
+    viewer.sendall(bytes([0x81, 0x80 + len(greeting), 0, 0, 0, 0]) + greeting)
+    assert b'"status"' in viewer.recv(4096)
+    return viewer
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS * len(SERVERS)))
+def test_a_kill_of_a_server(service, site, seed):
+    dice, victim = random.Random(seed), SERVERS[seed % len(SERVERS)]
+    token = service.start("Listen 127.0.0.1:8931\nConsole 127.0.0.1:8932\n"
+                          "RedZone force").token("ci")
+    c = Http(token).initialize()
+    assert c.call("navigate", url=site.page(chores(8)))["success"]
+    before = processes(service)
+    with watch_console(service):
+        calls = [c.start("click", target=f"e{n + 1}", force=True)
+                 for n in range(8)]
+        hits = dice.randrange(6)
+        assert until(lambda: len(site.hits) >= hits, 30)
+        time.sleep(dice.random() / 10)
+        os.kill(*(p for p in before if before[p] == victim), signal.SIGKILL)
+    # An agent's session goes with the http child, and outlives the console.
+    if victim == "http":
+        assert until(lambda: "monitor" not in processes(service).values(), 30)
+    else:
+        assert all(Reply(json.load(call.getresponse())["result"])["success"]
+                   for call in calls)
+    assert Http(token).call("navigate", url=site.page("Again"))["success"]
+    watch_console(service).close()
+    check_log(service, site)
 
 
 @pytest.fixture
@@ -175,7 +222,8 @@ def cpu(b):
 def cost(b, work):
     before = cpu(b)
     work()
-    return cpu(b) - before, sum(kib(p, "VmHWM") for p in ours(b).values())
+    spent = cpu(b) - before
+    return sum(kib(p, "VmHWM") for p in ours(b).values()), spent
 
 
 def cost_of_run(home, *command):
@@ -185,20 +233,30 @@ def cost_of_run(home, *command):
     return 1000 * (sum(after[:2]) - sum(before[:2]))
 
 
-def is_linear(usual, tenfold):
-    """With room for noise; a quadratic cost would be a hundred times."""
-    print("Usual and tenfold:", usual, tenfold)
-    return all(much <= 20 * little for little, much in zip(usual, tenfold))
+def check_linear(measure, size):
+    """measure gives a peak of memory and any times.  Ten times the input may
+    cost twelve times as much: the fifth more is for noise and for caches."""
+    (idle, *_), (peak, *usual), (top, *tenfold) = (
+        measure(n) for n in (size // 10, size, 10 * size))
+    print("KiB:", idle, peak, top)
+    assert top - peak <= 12 * (peak - idle) + 2048
+    # A busy machine spoils one reading; a cost that is not linear spoils all.
+    for retries in (2, 1, 0):
+        print("ms:", *(f"{a:.0f} to {b:.0f}" for a, b in zip(usual, tenfold)))
+        if all(much <= 12 * little for little, much in zip(usual, tenfold)):
+            return usual, tenfold
+        assert retries > 0
+        usual, tenfold = measure(size)[1:], measure(10 * size)[1:]
 
 
 def test_a_tenfold_page(b, show):
     def measure(rows):
         show("<table>" + "".join(
-            f"<tr><td>Row {n}<td><a href=/{n}>Open {n}</a><td><input>"
+            f"<tr><td>Row {n}<td><a href=/{n}>Open {n}</a><td>"
+            "<input aria-label=Count>"
             for n in range(rows)) + "</table><button>Wave</button>")
         return cost(b, lambda: (b.pages("snapshot"), b.click(target="Wave")))
-    rows = 500 if SOAK else 200
-    assert is_linear(measure(rows), measure(10 * rows))
+    check_linear(measure, 1000 if SOAK else 400)
 
 
 def test_a_tenfold_log(b, home):
@@ -215,9 +273,9 @@ def test_a_tenfold_log(b, home):
         log.write_text("[\n" + ",\n".join(lines) + "\n]\n")
         return (*cost(b, lambda: [b.list_sessions() for _ in range(100)]),
                 cost_of_run(home, "bridlectl", "audit", "verify"))
-    count = 20000 if SOAK else 4000
-    usual, tenfold = measure(count), measure(10 * count)
-    assert is_linear(usual, tenfold) and tenfold[0] <= 3 * usual[0]
+    usual, tenfold = check_linear(measure, 20000 if SOAK else 4000)
+    # Writing a record does not depend on how many there are.
+    assert tenfold[0] <= 2 * usual[0]
 
 
 def test_a_tenfold_policy(home, site):
@@ -230,7 +288,7 @@ def test_a_tenfold_policy(home, site):
         b.navigate(url=site.page(chores(1)))
         return (*cost(b, lambda: b.click(target="Chore 0")),
                 cost_of_run(home, "bridled", "-n", "-f", home.conf(text)))
-    assert is_linear(measure(2000), measure(20000))
+    check_linear(measure, 2000)
 
 
 def cap_memory(pid, size):
@@ -272,10 +330,12 @@ def test_input_past_each_limit(home, site):
     ]:
         before, reply = cpu(b), b.call(tool, **arguments)
         assert limit in reply["message"].replace(",", ""), reply
-        assert not reply["success"] and cpu(b) - before < 5000, reply
+        spent = cpu(b) - before
+        print(f"{tool} past {limit}: {spent:.0f} ms")
+        assert not reply["success"] and spent < REFUSAL_MS, reply
     for line in (b"[" * MIB, b"[" + b"{}," * 5 * MIB + b"0]",
                  b" " * 200 * MIB + b"0"):
         before = cpu(b)
         b.write(line + b"\n")
-        assert "error" in b.receive() and cpu(b) - before < 5000
+        assert "error" in b.receive() and cpu(b) - before < REFUSAL_MS
     assert b.snapshot() and len(site.hits) == 1
