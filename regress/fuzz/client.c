@@ -69,9 +69,6 @@ fake_fatal(int status, const char *fmt, ...)
 static bool
 accepts(void (*run)(const char *), const char *arg)
 {
-	int spare = dup(STDERR_FILENO);
-
-	close(spare);
 	nheld = 0;
 	holding = true;
 	if (setjmp(refusal) == 0) {
@@ -81,7 +78,6 @@ accepts(void (*run)(const char *), const char *arg)
 	}
 	for (holding = false; nheld > 0;)
 		free((void *)held[--nheld]);
-	close(spare);
 	return false;
 }
 

@@ -315,7 +315,7 @@ start(void)
 	char hash[AUDIT_HEX + 1], line[128];
 	int at, fd;
 
-	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_PERMISSIONS; at++) {
+	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_COUNT; at++) {
 		REQUIRE((fd = disk_dir(AT_FDCWD, directory(at))) != -1);
 		REQUIRE(fd == at || (dup2(fd, at) == at && close(fd) == 0));
 	}
@@ -324,7 +324,6 @@ start(void)
 	REQUIRE(disk_write(FD_HUB_TOKENS, "ci", line, strlen(line)) == 0);
 	signal(SIGPIPE, SIG_IGN);
 	audit_init(FD_HUB_AUDIT, "audit");
-	hub.daemon = chan_new(-1, MSG_SMALL, CHAN_FDS);
 	hub.ports = buf_new(KIB);
 	TAILQ_INIT(&hub.sessions);
 	rules_init(&hub.rules);
@@ -357,7 +356,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	renew();
 	log_ends_with("");
 	REQUIRE(fuzz_descriptors() == open);
-	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_PERMISSIONS; at++)
+	for (at = FD_HUB_AUDIT; at < FD_HUB_SHELVES + SHELF_COUNT; at++)
 		if (at != FD_HUB_TOKENS)
 			fuzz_empty(directory(at));
 	free(text);
