@@ -72,7 +72,7 @@ load(void)
 	file_dump(b, p, DUMP_FOR_PARSE);
 	policy_free(p);
 	p = policy_parse(
-	    buf_data(b), &(struct principal){ options.user, groups, "" });
+	    buf_data(b), &(struct principal){ options.user, groups });
 	buf_free(b);
 	free(groups);
 	free(loader);

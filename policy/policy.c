@@ -48,7 +48,7 @@ policy_parse(const char *text, const struct principal *who)
 	char *copy = xstrdup(text), *rest = copy, *line, *keyword;
 	const char *token = STARTS(who->user, PRINCIPAL_TOKEN) ?
 	    who->user + strlen(PRINCIPAL_TOKEN) :
-	    who->token;
+	    "";
 	struct block *b;
 	int rv = 0;
 

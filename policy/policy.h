@@ -95,7 +95,6 @@ enum criterion {
 struct principal {
 	const char *user;
 	const char *groups; /* separated by spaces */
-	const char *token;
 };
 
 struct rule {

@@ -62,8 +62,8 @@ control_policy(struct desk *op, struct msg *m)
 	op->rules.whole = xstrdup(whole);
 	op->rules.extra = xstrdup(extra);
 	if (*session == '\0') {
-		if ((p = policy_parse(
-			 whole, &(struct principal){ "", "", "" })) == NULL)
+		if ((p = policy_parse(whole, &(struct principal){ "", "" })) ==
+		    NULL)
 			return -1;
 		news = control_install(op, p);
 	} else if (sessions_configure(session, &op->rules) == -1) {

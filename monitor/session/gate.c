@@ -9,7 +9,10 @@
 
 #define ENTRY     "globalThis[Symbol.for(\"bridle.gate\")]"
 #define GATE_CALL "function(...args) { return " ENTRY "(this, ...args) }"
-#define GONE      "target_gone The target left the page before the action."
+#define CALL                                                          \
+	"'objectId':%s,'functionDeclaration':%s,'awaitPromise':true," \
+	"'returnByValue':true,'arguments':[{'value':%s},{'value':[%r]}]"
+#define GONE "target_gone The target left the page before the action."
 
 /* No page can give these a shadow root. */
 #define ROOTLESS                                                \
@@ -74,11 +77,8 @@ gate_ask(const struct element *e, const char *op, const char *fmt, ...)
 	va_start(ap, fmt);
 	text_vjson(list, fmt, ap);
 	va_end(ap);
-	SCAN(browser_call(e->holder, "Runtime.callFunctionOn",
-		 "'objectId':%s,'functionDeclaration':%s,'arguments':[{'value':"
-		 "%s},{'value':[%r]}],"
-		 "'awaitPromise':true,'returnByValue':true",
-		 e->object, GATE_CALL, op, buf_data(list)),
+	SCAN(browser_call(e->holder, "Runtime.callFunctionOn", CALL, e->object,
+		 GATE_CALL, op, buf_data(list)),
 	    "result.value", answer);
 	buf_free(list);
 	ticket = *answer == '\0' || !text_has_word("done filled", op);
@@ -90,20 +90,20 @@ struct span
 gate_ask_frame(
     const char *target, const char *frame, const char *op, const char *fmt, ...)
 {
-	struct buf *call = buf_new(SIZE_MAX);
+	struct buf *list = buf_new(SIZE_MAX);
 	struct span answer = { 0 };
+	char gate[ID_SIZE];
 	va_list ap;
 
-	text_json(call, ENTRY "(document,%s,[", op);
 	va_start(ap, fmt);
-	text_vjson(call, fmt, ap);
+	text_vjson(list, fmt, ap);
 	va_end(ap);
-	buf_adds(call, "])");
-	if (world_enter(&world, target, frame) == 0)
-		answer = browser_call(target, "Runtime.evaluate",
-		    "'expression':%s,'contextId':%d,'returnByValue':true",
-		    buf_data(call), world.context);
-	buf_free(call);
+	if (world_hold(&world, target, frame, gate) == 0)
+		answer =
+		    browser_call(target, "Runtime.callFunctionOn", CALL, gate,
+			"function(...args) { return this(document, ...args) }",
+			op, buf_data(list));
+	buf_free(list);
 	return scan_get(answer, "result.value");
 }
 
@@ -214,8 +214,6 @@ void
 gate_disarm(const struct element *e)
 {
 	if (ticket && *e->object != '\0')
-		browser_send(e->holder, "Runtime.callFunctionOn",
-		    "'objectId':%s,'functionDeclaration':%s,"
-		    "'arguments':[{'value':'done'},{'value':[]}]",
-		    e->object, GATE_CALL);
+		browser_send(e->holder, "Runtime.callFunctionOn", CALL,
+		    e->object, GATE_CALL, "done", "");
 }

@@ -180,7 +180,7 @@ monitor_init(void)
 	    msg_unpack(m, "ssu", &user, &groups, &mode) == -1)
 		fatal(EXIT_USAGE, "this program is started by bridled");
 	session.principal =
-	    (struct principal){ xstrdup(user), xstrdup(groups), "" };
+	    (struct principal){ xstrdup(user), xstrdup(groups) };
 	session.egress =
 	    (struct egress){ NULL, mode != MODE_SERVICE, tunnel_is_own };
 	session.downloads = -1;

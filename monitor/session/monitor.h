@@ -273,7 +273,8 @@ void act_answer(const char *text, int fd);
 
 /* world.c */
 int world_enter(struct world *w, const char *target, const char *frame);
-int world_hold(const struct world *w, const char *target, char object[ID_SIZE]);
+int world_hold(struct world *w, const char *target, const char *frame,
+    char object[ID_SIZE]);
 
 /* gate.c */
 void gate_preload(const char *target);

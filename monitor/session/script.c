@@ -56,21 +56,15 @@ script_open(struct script *s, const char *list)
 	    "result.value", s->origin);
 }
 
-/* A context's number may mean another world in the next document's process. */
 static int
 script_enter(struct script *s)
 {
 	const struct target *t = target_by_session(s->session);
-	unsigned int commits;
 
 	if (t == NULL || !STREQ(t->tab, action.tab))
 		return -1;
-	commits = t->commits;
-	if (world_enter(&world, s->session, s->frame) == -1 ||
-	    world_hold(&world, s->session, s->entry) != 0 ||
-	    (script_open(s, "") != 0 && script_open(s, script_list) != 0) ||
-	    (t = target_by_session(s->session)) == NULL ||
-	    t->commits != commits)
+	if (world_hold(&world, s->session, s->frame, s->entry) == -1 ||
+	    (script_open(s, "") != 0 && script_open(s, script_list) != 0))
 		return action_fail("page_changed",
 		    "The page changed or was busy, so the script did not run.");
 	return 0;

@@ -4,8 +4,8 @@
 #include "monitor/session/monitor.h"
 
 /* Its script is there if this gives an object. */
-int
-world_hold(const struct world *w, const char *target, char object[ID_SIZE])
+static int
+world_find(const struct world *w, const char *target, char object[ID_SIZE])
 {
 	return scan_string(
 	    scan_get(
@@ -38,9 +38,28 @@ world_enter(struct world *w, const char *target, const char *frame)
 			      "'frameId':%s,'worldName':%s", frame, w->name),
 		     "executionContextId"))) == -1)
 		return -1;
-	if (world_hold(w, target, object) != 0)
+	if (world_find(w, target, object) != 0)
 		browser_send(target, "Runtime.evaluate",
 		    "'expression':%s,'contextId':%d", w->script, w->context);
 	strlcpy(w->latest, here, sizeof(w->latest));
 	return 0;
+}
+
+/*
+ * Takes hold of what the script defines.  A context's number may mean the
+ * page's own world in the next document's process; a handle cannot.
+ */
+int
+world_hold(struct world *w, const char *target, const char *frame,
+    char object[ID_SIZE])
+{
+	const struct target *t = target_by_session(target);
+	unsigned int commits = t == NULL ? 0 : t->commits;
+
+	if (world_enter(w, target, frame) == 0 &&
+	    world_find(w, target, object) == 0 &&
+	    (t = target_by_session(target)) != NULL && t->commits == commits)
+		return 0;
+	*w->latest = '\0';
+	return -1;
 }

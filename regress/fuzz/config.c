@@ -62,8 +62,7 @@ pass_on(struct policy *loaded)
 
 	file_defaults(loaded, true);
 	file_dump(sent, loaded, DUMP_FOR_PARSE);
-	p = policy_parse(
-	    buf_data(sent), &(struct principal){ "ann", "a b", "" });
+	p = policy_parse(buf_data(sent), &(struct principal){ "ann", "a b" });
 	REQUIRE(p != NULL);
 	file_dump(again, p, DUMP_FOR_PARSE);
 	REQUIRE(STREQ(buf_data(sent), buf_data(again)));

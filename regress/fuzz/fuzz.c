@@ -131,8 +131,7 @@ fuzz_is_utf8(const char *text)
 struct policy *
 fuzz_policy(const char *lines)
 {
-	struct policy *p =
-	    policy_parse(lines, &(struct principal){ "", "", "" });
+	struct policy *p = policy_parse(lines, &(struct principal){ "", "" });
 
 	REQUIRE(p != NULL);
 	p->current = p->global;

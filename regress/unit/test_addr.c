@@ -80,7 +80,7 @@ closed_by(const char *conf, const char *host, const char *address)
 
 	snprintf(text, sizeof(text), "%s\nHosts public", conf);
 	assert_non_null(
-	    p = policy_parse(text, &(struct principal){ "u", "g", "" }));
+	    p = policy_parse(text, &(struct principal){ "u", "g" }));
 	assert_int_equal(dest_parse(&d, host) | addr_parse(&a, address), 0);
 	if (egress_check_addr(
 		&(struct egress){ p, true, is_own }, &d, &a, &v) == 0)
