@@ -18,6 +18,7 @@
 #define AUDIT_PICTURES "screenshots"
 #define AUDIT_HEAD     "[\n"
 #define AUDIT_START    "{\"version\":"
+#define AUDIT_PREV     ",\"prev\":\""
 #define AUDIT_HASH     ",\"hash\":\""
 #define AUDIT_TAIL     "\n]\n"
 #define AUDIT_HEX      64

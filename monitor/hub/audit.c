@@ -18,6 +18,8 @@
 #include "monitor/hub/disk.h"
 
 #define TAIL_LEN (sizeof(AUDIT_TAIL) - 1)
+#define PREV_LEN (sizeof(AUDIT_PREV) - 1 + AUDIT_HEX + 1)
+#define LINK_LEN (PREV_LEN + AUDIT_SEAL_LEN)
 
 /* Where a file's last whole record ends. */
 struct end {
@@ -84,7 +86,10 @@ audit_fail(const char *name, const char *why)
 	return -1;
 }
 
-/* Looks for the last seal in the final so many bytes. */
+/*
+ * Looks for the last seal in the final so many bytes.  A record's parameters
+ * may have a "hash" too, but never one that follows a "prev".
+ */
 static void
 audit_seek(int fd, struct end *e, size_t window)
 {
@@ -95,9 +100,10 @@ audit_seek(int fd, struct end *e, size_t window)
 
 	if (pread(fd, text, len, base) != (ssize_t)len)
 		len = 0;
-	for (i = len; i >= AUDIT_SEAL_LEN; i--) {
+	for (i = len; i >= LINK_LEN; i--) {
 		seal = text + i - AUDIT_SEAL_LEN;
-		if (STARTS(seal, AUDIT_HASH) && STARTS(text + i - 2, "\"}")) {
+		if (STARTS(seal - PREV_LEN, AUDIT_PREV) &&
+		    STARTS(seal, AUDIT_HASH) && STARTS(text + i - 2, "\"}")) {
 			strlcpy(e->hash, seal + strlen(AUDIT_HASH),
 			    sizeof(e->hash));
 			e->offset = base + (off_t)i;
@@ -123,10 +129,11 @@ audit_find_end(int fd, struct end *e)
 	    memcmp(head, ours, (size_t)n) != 0)
 		return -1;
 	*e = (struct end){ .size = st.st_size, .torn = st.st_size > 0 };
-	audit_seek(fd, e, AUDIT_SEAL_LEN + TAIL_LEN);
+	audit_seek(fd, e, LINK_LEN + TAIL_LEN);
 	if (e->offset == 0)
 		audit_seek(fd, e, AUDIT_LINE_MAX);
-	/* A write that was cut short cannot have ended in the closing bracket.
+	/*
+	 * A write that was cut short cannot have ended in the closing bracket.
 	 */
 	if (e->torn && st.st_size >= (off_t)TAIL_LEN &&
 	    pread(fd, head, TAIL_LEN, st.st_size - (off_t)TAIL_LEN) > 0 &&
@@ -239,7 +246,7 @@ audit_write(const char *name, const struct buf *record, bool sync)
 static void
 audit_seal(struct buf *record, char hash[AUDIT_HEX + 1])
 {
-	text_json(record, ",'prev':%s", hash);
+	buf_addf(record, AUDIT_PREV "%s\"", hash);
 	disk_hash(hash, buf_data(record), buf_len(record));
 	buf_addf(record, AUDIT_HASH "%s\"}", hash);
 }

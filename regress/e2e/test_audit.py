@@ -139,6 +139,24 @@ def test_a_torn_record_is_mended(b, home, log):
     home.run("bridlectl", "audit", "verify")
 
 
+def test_a_record_torn_at_any_byte(home):
+    """That of a pruning has a hash among its parameters, which is no seal."""
+    home.mcp().list_sessions()
+    home.audit_files()[0].rename(
+        home.data / "audit/tool-invocations-2020-01-01.json")
+    b = home.mcp(conf="AuditKeep 30d")
+    b.list_sessions()
+    log, = home.audit_files()
+    head, pruning, *_ = log.read_text().splitlines(keepends=True)
+    assert json.loads(pruning.rstrip(",\n"))["tool"] == "prune"
+    for length in range(len(pruning.rstrip(",\n"))):
+        log.write_text(head + pruning + pruning[:length])
+        b.list_sessions()
+        first, second = json.loads(log.read_text())
+        assert second["prev"] == first["hash"]
+    home.run("bridlectl", "audit", "verify")
+
+
 def test_no_record_no_action(b, show, home, site):
     show("<button onclick=hit(1)>Wave</button>")
     log, foreign = home.audit_files()[0], '[{"from": "another tool"}]\n'
