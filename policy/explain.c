@@ -1,5 +1,7 @@
-/* "bridlectl explain": the monitor's own rules, put to a text instead of a
- * page. */
+/*
+ * "bridlectl explain": the monitor's own rules, put to a text instead of a
+ * page.
+ */
 #include "common/includes.h"
 
 #include <grp.h>
@@ -38,7 +40,7 @@ groups_of(const char *user)
 		n = 0;
 	for (i = 0; i < n; i++)
 		if ((gr = getgrgid(gids[i])) != NULL)
-			buf_addf(b, "%s ", gr->gr_name);
+			buf_addf(b, "%s\n", gr->gr_name);
 	groups = xstrdup(buf_data(b));
 	buf_free(b);
 	return groups;

@@ -6,15 +6,15 @@
 #include "common/log.h"
 #include "policy/policy.h"
 
-/* Whether any of the subject's words matches the glob. */
+/* Whether any of the subject's lines matches.  A name may have spaces. */
 static bool
 policy_glob(const char *glob, const char *subject)
 {
-	char *copy = xstrdup(subject), *rest = copy, *word;
+	char *copy = xstrdup(subject), *rest = copy, *name;
 	bool found = false;
 
-	while (!found && (word = strsep(&rest, " ")) != NULL)
-		found = *word != '\0' && fnmatch(glob, word, 0) == 0;
+	while (!found && (name = strsep(&rest, "\n")) != NULL)
+		found = *name != '\0' && fnmatch(glob, name, 0) == 0;
 	free(copy);
 	return found;
 }

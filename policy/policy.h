@@ -94,7 +94,7 @@ enum criterion {
 
 struct principal {
 	const char *user;
-	const char *groups; /* separated by spaces */
+	const char *groups; /* one a line */
 };
 
 struct rule {

@@ -217,7 +217,7 @@ introduce(int conn, uid_t uid)
 	for (i = 0; i < n && len < (int)sizeof(who); i++)
 		if ((gr = getgrgid(gids[i])) != NULL)
 			len += snprintf(who + len, sizeof(who) - (size_t)len,
-			    "%s ", gr->gr_name);
+			    "%s\n", gr->gr_name);
 
 	/* A group left out could be one that a Match block restricts. */
 	if (len >= (int)sizeof(who) || hub == NULL) {

@@ -58,6 +58,26 @@ def test_limits_are_each_principals(service, site):
     assert free.call("navigate", url="http://b.test/")["success"]
 
 
+def test_users_and_groups_match_by_their_whole_names(service):
+    """A directory's names may have spaces.  Ours is 65533 if root is borrowed."""
+    (service.path / "passwd").write_text(
+        "ann lee:x:0:70::/:\nann lee:x:65533:70::/:\nann:x:71:71::/:\n")
+    (service.path / "group").write_text(
+        "staff:x:70:\ndomain admins:x:72:ann lee\nadmins:x:73:ann\n")
+    criteria = {"user ann": False, "user ann?lee": True, "group staff": True,
+                "group admins": False, "group domain?admins": True,
+                "group *,!staff": False, "group *,!admins": True}
+    b = service.start("".join(
+        f"Match {criterion}\nDeny h{n}.test\n"
+        for n, criterion in enumerate(criteria)), prefix=[
+            "unshare", "-m", "sh", "-ec", "mount --bind passwd /etc/passwd; "
+            'mount --bind group /etc/group; exec "$@"', "sh"]).mcp()
+    for n, (criterion, matches) in enumerate(criteria.items()):
+        reply = b.call("navigate", url=f"http://h{n}.test/")
+        assert (reply.get("rule") == "egress:deny") == matches, criterion
+    assert service.audit()[-1]["principal"] == "ann lee"
+
+
 def test_too_many_connections_are_told_why(service):
     service.start("MaxConnections 1").mcp().list_sessions()
     assert "MaxConnections" in service.run("bridle", "snapshot",
