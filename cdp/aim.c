@@ -1,4 +1,5 @@
-/* From a target, as the agent wrote it, to an element that is ready for input.
+/*
+ * From a target, as the agent wrote it, to an element that is ready for input.
  */
 #include "common/includes.h"
 

@@ -45,7 +45,8 @@ is_utf8(const char *s)
 	return true;
 }
 
-/* To UTF-8, without a byte order mark.  The data ends in a NUL.  -1: not text.
+/*
+ * To UTF-8, without a byte order mark.  The data ends in a NUL.  -1: not text.
  */
 int
 csv_decode(struct buf *out, const char *data, size_t len)
@@ -161,8 +162,10 @@ csv_describe(json_t *out, const char *text)
 			separator = *s;
 		}
 	}
-	/* A title has one cell; a header with one name has it after an empty
-	 * one. */
+	/*
+	 * A title has one cell; a header with one name has it after an empty
+	 * one.
+	 */
 	for (after = text; titles < 5 &&
 	     (header = csv_row(&after, separator, NULL)).filled == 1 &&
 	     !header.indented;)

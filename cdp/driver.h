@@ -22,8 +22,10 @@
 /* How long a target has to appear and become usable. */
 #define PATIENCE_MS 5000
 
-/* A page of a result.  It leaves room for the rest of a reply's 20,000
- * characters. */
+/*
+ * A page of a result.  It leaves room for the rest of a reply's 20,000
+ * characters.
+ */
 #define PAGE_UNITS 15000
 
 /* A DevTools session: a tab, or a frame of one in another process. */

@@ -80,7 +80,8 @@ frame_refresh(struct tab *tab)
 	json_t *tree;
 	unsigned int activity = tab->activity;
 
-	/* Frames come and go with events, and a world that is lost is noticed.
+	/*
+	 * Frames come and go with events, and a world that is lost is noticed.
 	 */
 	if (tab->refreshed == activity &&
 	    (f = frame_find(tab, tab->id)) != NULL && f->context != 0 &&
@@ -259,7 +260,8 @@ frame_tell(struct frame *f, const char *op, json_t *options)
 		json_decref(options);
 }
 
-/* The same, with each of an array of nodes, in a frame that has been entered.
+/*
+ * The same, with each of an array of nodes, in a frame that has been entered.
  */
 void
 frame_tell_each(struct frame *f, json_t *nodes, const char *op)

@@ -1,4 +1,5 @@
-/* Each tab's latest console messages and requests.  No header or body is kept.
+/*
+ * Each tab's latest console messages and requests.  No header or body is kept.
  */
 #include "common/includes.h"
 
@@ -105,7 +106,8 @@ request_sent(struct tab *tab, json_t *params)
 	const char *id = jsonx_str(params, "requestId"),
 		   *type = jsonx_str(params, "type");
 	json_t *before = request_find(tab, id);
-	/* A worker's script has no loader, and its end is told to the worker.
+	/*
+	 * A worker's script has no loader, and its end is told to the worker.
 	 */
 	bool awaited =
 	    text_has_word("Document XHR Fetch Script Stylesheet", type) &&

@@ -147,7 +147,8 @@ link_vsend(const struct session *s, enum command c, const char *fmt, va_list ap)
 			buf_put_u32(blanks, (uint32_t)va_arg(ap, int));
 	}
 	last_id = last_id % (COMMAND_OWN - 1) + 1;
-	/* A session that has gone has no id, and its command is never answered.
+	/*
+	 * A session that has gone has no id, and its command is never answered.
 	 */
 	if (s == NULL || *s->id != '\0')
 		chan_send(monitor, M_COMMAND, -1, "uus*", last_id, c,
@@ -215,7 +216,8 @@ link_await(struct session *s, uint32_t id, bool in_page)
 	if (json_is_string(reply))
 		return json_string_value(reply);
 
-	/* If a script of the page is what holds it, the next call has a chance.
+	/*
+	 * If a script of the page is what holds it, the next call has a chance.
 	 */
 	if (s->stuck && !subframe && !s->tab->loading)
 		link_send(s, CMD_STOP_SCRIPT, "");

@@ -1,4 +1,5 @@
-/* Long results, a page at a time.  The whole is kept, so paging loses nothing.
+/*
+ * Long results, a page at a time.  The whole is kept, so paging loses nothing.
  */
 #include "common/includes.h"
 
@@ -10,8 +11,10 @@ static struct document {
 	const char *member; /* where it goes; NULL for the fenced block */
 	char origin[sizeof(driver.origin)];
 	unsigned int id;
-	/* Where only the start is kept: what makes the whole, and of which
-	 * page. */
+	/*
+	 * Where only the start is kept: what makes the whole, and of which
+	 * page.
+	 */
 	json_t *(*complete)(void);
 	char tab[ID_SIZE];
 	unsigned int loads;

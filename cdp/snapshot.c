@@ -3,8 +3,10 @@
 
 #include "cdp/driver.h"
 
-/* A long page is outlined only this far, some pages' worth, until more is asked
- * for. */
+/*
+ * A long page is outlined only this far, some pages' worth, until more is asked
+ * for.
+ */
 #define BUDGET 30000
 
 struct view {
@@ -98,8 +100,10 @@ snapshot_take(struct view *v, struct frame *f, const char *ref)
 		v->budget = BUDGET;
 	if ((text = snapshot_text(v, f, ref)) == NULL)
 		return -1;
-	/* Where the walk stopped, lines may be cut, so that must lie past the
-	 * first page. */
+	/*
+	 * Where the walk stopped, lines may be cut, so that must lie past the
+	 * first page.
+	 */
 	if (v->partial &&
 	    text_length(json_string_value(text)) < PAGE_UNITS + 5000) {
 		v->budget = 0;

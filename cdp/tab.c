@@ -278,8 +278,10 @@ tab_open(void)
 	return NULL;
 }
 
-/* Each answer of a top frame says where it is.  NULL means that it may have
- * moved. */
+/*
+ * Each answer of a top frame says where it is.  NULL means that it may have
+ * moved.
+ */
 void
 tab_note_where(struct tab *tab, json_t *where)
 {
@@ -291,7 +293,8 @@ tab_note_where(struct tab *tab, json_t *where)
 	tab->where.activity = tab->activity;
 }
 
-/* The page knows its title at once; the browser answers whatever the page does.
+/*
+ * The page knows its title at once; the browser answers whatever the page does.
  */
 json_t *
 tab_where(struct tab *tab)

@@ -62,7 +62,8 @@ witness_typed(const char *field)
 		witness_copy(ARG_KEY);
 }
 
-/* Comes before input: learns a lasting name for the target, or objects to it.
+/*
+ * Comes before input: learns a lasting name for the target, or objects to it.
  */
 int
 witness_aim(const struct aim *a)

@@ -65,7 +65,8 @@ html_field(const char *label, const json_t *value)
 	buf_free(b);
 }
 
-/* An action's first and last records name the same picture; it is shown once.
+/*
+ * An action's first and last records name the same picture; it is shown once.
  */
 static void
 html_picture(const json_t *r, const char *which)

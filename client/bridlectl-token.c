@@ -15,7 +15,8 @@ token_is_name(const char *name)
 	return text_only(name, TEXT_ALNUM "_-", 64) && *name != '-';
 }
 
-/* Only a service has tokens, so root means its directory even while it is down.
+/*
+ * Only a service has tokens, so root means its directory even while it is down.
  */
 static int
 token_dir(const char *name)

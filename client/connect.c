@@ -112,7 +112,8 @@ connect_spawn(const char *path, const char *const *flags, bool configure,
 	}
 	for (i = 0; configure && i < options.nallows; i++)
 		argv[n++] = xasprintf("-oAllow %s", options.allows[i]);
-	/* An instance outlives us, and must not hold our caller's pipes open.
+	/*
+	 * An instance outlives us, and must not hold our caller's pipes open.
 	 */
 	from = fcntl(from, F_DUPFD, FD_PARENT + 1);
 	if (dup2(open("/dev/null", O_RDWR), STDIN_FILENO) != -1 &&
@@ -224,7 +225,8 @@ connect_configure(int run)
 	return status;
 }
 
-/* For a verb.  Returns an exit status; unless it may start one, fd can be -1.
+/*
+ * For a verb.  Returns an exit status; unless it may start one, fd can be -1.
  */
 int
 connect_shared(struct conn *c, bool start)

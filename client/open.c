@@ -1,4 +1,5 @@
-/* "bridle open": a link for a person to look at, once the guard has passed it.
+/*
+ * "bridle open": a link for a person to look at, once the guard has passed it.
  */
 #include "common/includes.h"
 

@@ -38,8 +38,10 @@ show_members(FILE *f, json_t *head)
 		else if (!json_is_object(json_array_get(value, 0)))
 			term_json(f, prefix, value);
 		json_array_foreach(value, i, item) {
-			/* A refusal that is the headline's own is not said
-			 * twice. */
+			/*
+			 * A refusal that is the headline's own is not said
+			 * twice.
+			 */
 			if (STREQ(name, "events") &&
 			    (!STREQ(jsonx_str(item, "type"), "refused") ||
 				strstr(jsonx_str(head, "message"),

@@ -1,4 +1,5 @@
-/* Printing what a page or an agent wrote, without letting it drive a terminal.
+/*
+ * Printing what a page or an agent wrote, without letting it drive a terminal.
  */
 #ifndef TERM_H
 #define TERM_H

@@ -67,7 +67,8 @@ static const struct rule {
 	{ TRUSTED | WEB, "time" },
 	{ TRUSTED | WEB, "sendto" },
 
-	/* The audit log, the store, and channels between fronts and monitors.
+	/*
+	 * The audit log, the store, and channels between fronts and monitors.
 	 */
 	{ HUB, "openat" },
 	{ HUB, "getdents64" },

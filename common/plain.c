@@ -267,7 +267,8 @@ plain_heading(struct plain_step *s)
 	return true;
 }
 
-/* Reads a line, and steps past its end.  The step must be cleared afterwards.
+/*
+ * Reads a line, and steps past its end.  The step must be cleared afterwards.
  */
 void
 plain_read(struct plain_step *s, const char **text)

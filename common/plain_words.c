@@ -121,7 +121,8 @@ words_unquote(const char *s, const char *end)
 	return text;
 }
 
-/* What the words from one up to another say: a quote's inside, or themselves.
+/*
+ * What the words from one up to another say: a quote's inside, or themselves.
  */
 char *
 plain_text(const struct plain_words *w, size_t from, size_t to)

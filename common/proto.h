@@ -62,8 +62,7 @@ enum msg_type {
 	M_RELOAD,
 	M_PERMISSIONS, /* in answer, errno; tool-permissions.json, open */
 
-	/* the policy loader or an operator, to the hub; the hub, to a monitor
-	 */
+	/* the loader or an operator, to the hub; the hub, to a monitor */
 	M_POLICY_FILE, /* which; the open file */
 	M_POLICY,      /* session, whole policy or "", extra lines */
 	M_ORDER,       /* verb, the operator's name, two arguments */

@@ -1,4 +1,5 @@
-/* jansson 2.14 writes every real with 17 digits: 29.99 as 29.989999999999998.
+/*
+ * jansson 2.14 writes every real with 17 digits: 29.99 as 29.989999999999998.
  */
 #include "common/includes.h"
 

@@ -49,8 +49,10 @@ opens_name(const struct rule *r, void *arg)
 	    addr_classify(&r->pattern.range.base) != ADDR_PUBLIC;
 }
 
-/* Of a destination that may be reached: whether it is the operator's private
- * one. */
+/*
+ * Of a destination that may be reached: whether it is the operator's private
+ * one.
+ */
 bool
 egress_is_opened(const struct egress *e, const struct dest *d)
 {

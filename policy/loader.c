@@ -69,7 +69,8 @@ open_files(const struct policy *p, struct chan *hub)
 	}
 }
 
-/* Puts each secret's value in place of its file's name, unless only checking.
+/*
+ * Puts each secret's value in place of its file's name, unless only checking.
  */
 static void
 read_secret(struct rule *r, bool check)

@@ -42,7 +42,8 @@ pattern_parse(struct pattern *p, const char *text, bool allow)
 			return "give an address or a range after \"to\"";
 		p->has_range = true;
 	}
-	/* A range that only starts in such space, as 0.0.0.0/0 does, is fine.
+	/*
+	 * A range that only starts in such space, as 0.0.0.0/0 does, is fine.
 	 */
 	if (allow && p->has_range &&
 	    addr_classify(&p->range.base) == ADDR_NEVER &&
@@ -71,7 +72,8 @@ pattern_names(const struct pattern *p, const struct dest *d)
 	    p->wildcard != STREQ(d->host, p->dest.host);
 }
 
-/* Whether a URL matches [SCHEME://]HOST[:PORT]; without one, whether any can.
+/*
+ * Whether a URL matches [SCHEME://]HOST[:PORT]; without one, whether any can.
  */
 bool
 pattern_origin(const char *text, const char *url)

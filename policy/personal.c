@@ -6,7 +6,8 @@
 #include "policy/personal.h"
 #include "policy/phrase.h"
 
-/* The text may be a string of JSON or a URL, where \n and %20 end a word too.
+/*
+ * The text may be a string of JSON or a URL, where \n and %20 end a word too.
  */
 #define START "(?:(?<![a-z0-9_.+\\\\%-])|(?<=\\\\[nt]|%20))"
 #define END   "(?![a-z0-9_]|[.:-][0-9])"
@@ -34,8 +35,10 @@ static const char pattern[] = START "(?:"
     ")" END;
 /* clang-format on */
 
-/* A long number that is not grouped as one of the others is a card by its last
- * digit. */
+/*
+ * A long number that is not grouped as one of the others is a card by its last
+ * digit.
+ */
 static bool
 personal_is_chance(const char *s, size_t len)
 {
@@ -52,8 +55,10 @@ personal_is_chance(const char *s, size_t len)
 	return digits >= 14 && digits <= 16 && sum % 10 != 0;
 }
 
-/* The expression is slow, and most text has neither an at sign nor a run of
- * digits. */
+/*
+ * The expression is slow, and most text has neither an at sign nor a run of
+ * digits.
+ */
 static bool
 personal_may_hold(const char *s, size_t *len)
 {

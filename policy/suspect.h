@@ -1,4 +1,5 @@
-/* Heuristics: text that reads as an attack, and addresses that act when opened.
+/*
+ * Heuristics: text that reads as an attack, and addresses that act when opened.
  */
 #ifndef SUSPECT_H
 #define SUSPECT_H

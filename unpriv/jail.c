@@ -40,7 +40,8 @@ jail_limit(int resource, rlim_t most)
 	fatal(EXIT_FAILED, "cannot set a resource limit: %m");
 }
 
-/* The host's mounts are dropped, not hidden.  No uid is mapped: none is used.
+/*
+ * The host's mounts are dropped, not hidden.  No uid is mapped: none is used.
  */
 static int
 jail_empty_root(void)
@@ -90,8 +91,10 @@ jail_seal(enum role role, const struct chan *parent)
 		fatal(EXIT_FAILED,
 		    "cannot load the seccomp filter: %m; the kernel needs "
 		    "CONFIG_SECCOMP_FILTER");
-	/* It may be the caller's terminal: no place for a child to read or
-	 * write. */
+	/*
+	 * It may be the caller's terminal: no place for a child to read or
+	 * write.
+	 */
 	close(STDERR_FILENO);
 	log_mute();
 }

@@ -5,7 +5,8 @@
 
 #define ASSIGNMENTS "= += -= *= /= %= **= <<= >>= >>>= &= |= ^= &&= ||= ?\?="
 
-/* From the loosest; the first two are logical, and the last groups rightwards.
+/*
+ * From the loosest; the first two are logical, and the last groups rightwards.
  */
 static const char *const ranks[] = { "|| ??", "&&", "|", "^", "&",
 	"== != === !==", "< > <= >= instanceof in", "<< >> >>>", "+ -", "* / %",

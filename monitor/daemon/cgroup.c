@@ -1,4 +1,5 @@
-/* MemoryMax: a cgroup for each principal, beneath one that is delegated to us.
+/*
+ * MemoryMax: a cgroup for each principal, beneath one that is delegated to us.
  */
 #include "common/includes.h"
 
@@ -24,7 +25,8 @@ cgroup_write(const char *group, const char *file, long long n)
 	return rv;
 }
 
-/* systemd marks a cgroup that it delegates; elsewhere the operator names one.
+/*
+ * systemd marks a cgroup that it delegates; elsewhere the operator names one.
  */
 static int
 cgroup_find(void)

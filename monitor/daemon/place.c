@@ -62,7 +62,8 @@ place_lock(int run, const char *path, enum mode mode)
 	}
 }
 
-/* Whether the service manager has passed the agents' socket, as descriptor 3.
+/*
+ * Whether the service manager has passed the agents' socket, as descriptor 3.
  */
 static bool
 place_activated(void)

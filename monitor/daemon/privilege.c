@@ -12,7 +12,8 @@
 #include "common/log.h"
 #include "monitor/daemon/daemon.h"
 
-/* For when the accounts do not exist: Debian reserves these and uses neither.
+/*
+ * For when the accounts do not exist: Debian reserves these and uses neither.
  */
 static struct account {
 	const char *name;
@@ -69,7 +70,8 @@ privilege_init(void)
 	if (!(root = geteuid() == 0))
 		return;
 	if (privilege_is_borrowed()) {
-		/* There is no other uid to become, so ours takes another name.
+		/*
+		 * There is no other uid to become, so ours takes another name.
 		 */
 		if (unshare(CLONE_NEWUSER) == -1)
 			fatal(EXIT_FAILED, "cannot make a user namespace: %m");

@@ -70,7 +70,8 @@ spawn_child(enum role role, const char *const *argv, const int *fds,
 	sigset_t none;
 
 	sigemptyset(&none);
-	/* A change of uid clears the parent-death signal, so that comes after.
+	/*
+	 * A change of uid clears the parent-death signal, so that comes after.
 	 */
 	if (program == -1 || setsid() == -1 ||
 	    sigprocmask(SIG_SETMASK, &none, NULL) == -1 ||

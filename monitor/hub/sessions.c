@@ -74,7 +74,8 @@ session_new(const char *name)
 	return s;
 }
 
-/* A name belongs to a user.  Without a front, it is personal mode's one user.
+/*
+ * A name belongs to a user.  Without a front, it is personal mode's one user.
  */
 static struct session *
 session_find(const struct front *f, const char *name)
@@ -208,8 +209,10 @@ sessions_attach(struct front *f, const char *name)
 	struct session *s = session_find(f, name);
 	int pair[2];
 
-	/* The front asks again after any end of its channel, so this is told
-	 * once. */
+	/*
+	 * The front asks again after any end of its channel, so this is told
+	 * once.
+	 */
 	if (s != NULL && s->obituary != NULL) {
 		chan_send(
 		    f->chan, M_ATTACHED, -1, "ss", "session_lost", s->obituary);

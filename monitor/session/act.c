@@ -73,8 +73,10 @@ act_navigate(struct buf *b, const char *tab)
 		act_answer("nowhere", -1);
 		return 0;
 	}
-	/* A new tab that has not yet taken its set-up would miss its first
-	 * page. */
+	/*
+	 * A new tab that has not yet taken its set-up would miss its first
+	 * page.
+	 */
 	if (action.commits == 0)
 		browser_call(tab, "Page.getFrameTree", "");
 	result = browser_call(tab, "Page.navigate", "'url':%s", action.url);

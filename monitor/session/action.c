@@ -1,4 +1,5 @@
-/* The call in progress: how it goes wrong, waits, and comes to have an effect.
+/*
+ * The call in progress: how it goes wrong, waits, and comes to have an effect.
  */
 #include "common/includes.h"
 

@@ -264,7 +264,8 @@ browser_interrupted(void)
 	return interrupted;
 }
 
-/* The launcher is ours and has read nothing untrusted, so we may wait for it.
+/*
+ * The launcher is ours and has read nothing untrusted, so we may wait for it.
  */
 static int
 browser_receive(enum launched expected)

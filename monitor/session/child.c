@@ -110,8 +110,10 @@ child_parse(enum msg_type type, const char *text, const char *said[3])
 	return -1;
 }
 
-/* What the parse child makes of the call's URL or script.  NULL refuses the
- * call. */
+/*
+ * What the parse child makes of the call's URL or script.  NULL refuses the
+ * call.
+ */
 const char *
 child_translate(enum msg_type type, const char *text)
 {

@@ -22,7 +22,8 @@ enum {
 	EMULATE = 2  /* only once an emulate call has been recorded */
 };
 
-/* In params, %s, %d, %b and %U are the driver's blanks; %P is the page script.
+/*
+ * In params, %s, %d, %b and %U are the driver's blanks; %P is the page script.
  */
 static const struct {
 	const char *method;
@@ -53,7 +54,6 @@ static const struct {
 	    "driver'" },
 	[CMD_RESOLVE_IN_PAGE] = { "DOM.resolveNode", OPEN,
 	    "'backendNodeId':%d,'objectGroup':'driver'" },
-
 	[CMD_DESCRIBE_DEEP] = { "DOM.describeNode", OPEN,
 	    "'backendNodeId':%d,'depth':-1,'pierce':true" },
 	[CMD_MARKUP] = { "DOM.getOuterHTML", OPEN,

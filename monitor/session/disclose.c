@@ -1,5 +1,7 @@
-/* The last look at a reply: no named secret in it, and no personal data in
- * bulk. */
+/*
+ * The last look at a reply: no named secret in it, and no personal data in
+ * bulk.
+ */
 #include "common/includes.h"
 
 #include "guards/redact.h"

@@ -53,7 +53,6 @@ files_open_upload(const char *path)
 {
 	const char *dir = policy_text(session.policy, KW_UPLOAD_DIR);
 	size_t len = strlen(dir);
-
 	int fd;
 
 	while (len > 0 && dir[len - 1] == '/')

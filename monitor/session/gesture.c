@@ -188,8 +188,10 @@ gesture_key(const struct element *e)
 
 	if (key_parse(&k, call_text(&action.call, ARG_KEY), &v) == -1)
 		return action_refuse(&v);
-	/* A page may have put a secret on the clipboard, and it could then be
-	 * taken apart. */
+	/*
+	 * A page may have put a secret on the clipboard, and it could then be
+	 * taken apart.
+	 */
 	if (secret_was_used() &&
 	    (STREQ(k.key, "Insert") ||
 		(STREQ(k.code, "KeyV") && (k.modifiers & ~KEY_SHIFT))))
@@ -202,7 +204,8 @@ gesture_key(const struct element *e)
 	return gesture_check(e, "done") == -1 ? -1 : 0;
 }
 
-/* Enter and Tab are the front's to send, as steps with verdicts of their own.
+/*
+ * Enter and Tab are the front's to send, as steps with verdicts of their own.
  */
 int
 gesture_type(const struct element *e)

@@ -42,7 +42,8 @@ grant_wind_down(void)
 	grant.until = MINIMUM(grant.until, loop_now() + GRANT_MS);
 }
 
-/* What holds for a tab's request to a destination or, without one, its dialog.
+/*
+ * What holds for a tab's request to a destination or, without one, its dialog.
  */
 const struct grant *
 grant_find(const struct target *tab, const struct dest *d)

@@ -175,7 +175,8 @@ input_run(struct buf *b, struct element e[2])
 		tool = TOOL_SELECT_OPTION;
 	while (input->tool != tool)
 		input++;
-	/* Handles from the last action; a tab's frames let go with their pages.
+	/*
+	 * Handles from the last action; a tab's frames let go with their pages.
 	 */
 	browser_send(e->frames[e->nframes - 1].session,
 	    "Runtime.releaseObjectGroup", "'objectGroup':'gate'");

@@ -5,8 +5,10 @@
 
 #define USUAL_MS 250
 
-/* The hub spaces the starts of all sessions' actions; we also rest after our
- * own. */
+/*
+ * The hub spaces the starts of all sessions' actions; we also rest after our
+ * own.
+ */
 static struct {
 	struct dest dest;
 	int64_t until;
@@ -36,8 +38,10 @@ pace_reserve(const char *key, int delay, int longest)
 	return (int)MINIMUM(wait, INT_MAX);
 }
 
-/* Before the driver looks at the page, so that what it sees is not stale by
- * then. */
+/*
+ * Before the driver looks at the page, so that what it sees is not stale by
+ * then.
+ */
 void
 pace_rest(void)
 {

@@ -1,4 +1,5 @@
-/* A tool's zone as a whole: its own, ToolZone's, and tool-permissions.json's.
+/*
+ * A tool's zone as a whole: its own, ToolZone's, and tool-permissions.json's.
  */
 #include "common/includes.h"
 
@@ -23,7 +24,6 @@ permit_learn(const char *text)
 	struct buf *tight = buf_new(FILE_MAX);
 	const char *said[3] = { "", "" };
 	struct span all, zone;
-
 	size_t tool, z;
 
 	free(file.text);
@@ -46,8 +46,10 @@ permit_learn(const char *text)
 	buf_free(tight);
 }
 
-/* Returns why the file cannot be obeyed, or "".  Our uid may be unable to open
- * it. */
+/*
+ * Returns why the file cannot be obeyed, or "".  Our uid may be unable to open
+ * it.
+ */
 static const char *
 permit_refresh(void)
 {

@@ -1,13 +1,17 @@
-/* Pictures for the log and the operator.  The driver takes them, the hub keeps
- * them. */
+/*
+ * Pictures for the log and the operator.  The driver takes them, the hub keeps
+ * them.
+ */
 #include "common/includes.h"
 
 #include "monitor/session/monitor.h"
 
 #define PICTURE_MAX (6 * MIB)
 
-/* A page that cannot be drawn gives no picture.  One that cannot be kept is an
- * error. */
+/*
+ * A page that cannot be drawn gives no picture.  One that cannot be kept is an
+ * error.
+ */
 static int
 picture_take(const char *name, enum picture which)
 {
@@ -45,7 +49,6 @@ picture_take(const char *name, enum picture which)
 		    sizeof(action.pictures->hash));
 	}
 	msg_free(taken);
-
 	return rv;
 }
 

@@ -45,7 +45,6 @@ record_text(struct buf *b, const char *prefix, const char *text)
 static const char *
 record_write(const struct record *r)
 {
-
 	struct buf *b = buf_new(MIB / 2);
 	bool failed = STREQ(r->result, "failure"),
 	     blocked = STREQ(r->result, "blocked");

@@ -92,8 +92,10 @@ request_abort(const char *id)
 	    "'requestId':%s,'errorReason':'Aborted'", id);
 }
 
-/* The answer to a form is not subject to robots.txt, nor where that redirects
- * to. */
+/*
+ * The answer to a form is not subject to robots.txt, nor where that redirects
+ * to.
+ */
 static void
 request_admit(const struct request *r, bool redirected)
 {

@@ -1,5 +1,7 @@
-/* Named secrets: typed for the agent, or sent to a server that asks, and never
- * shown. */
+/*
+ * Named secrets: typed for the agent, or sent to a server that asks, and never
+ * shown.
+ */
 #include "common/includes.h"
 
 #include <sodium.h>
@@ -89,8 +91,10 @@ secret_was_used(void)
 	return used;
 }
 
-/* The gate puts it in, since typed text would go to whichever frame has the
- * focus. */
+/*
+ * The gate puts it in, since typed text would go to whichever frame has the
+ * focus.
+ */
 int
 secret_fill(const struct element *e)
 {
@@ -134,14 +138,16 @@ secret_guard_script(void)
 	return 0;
 }
 
-/* HTTP authentication is answered once, for a navigate that names
- * USER:PASSWORD. */
+/*
+ * HTTP authentication is answered once, for a navigate that names
+ * USER:PASSWORD.
+ */
 void
 secret_challenge(struct span params)
 {
 	static char answered[ID_SIZE];
-	char id[ID_SIZE], origin[LINE_SIZE], user[SECRET_MAX + 1] = "",
-							       *password = NULL;
+	char id[ID_SIZE], origin[LINE_SIZE], user[SECRET_MAX + 1] = "";
+	char *password = NULL;
 	const struct rule *r;
 
 	if (SCAN(params, "requestId", id) != 0)

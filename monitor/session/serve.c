@@ -9,7 +9,8 @@
 /* After the deadline, the driver has this long to say what went wrong. */
 #define GRACE_MS 5000
 
-/* The parse child proposes a URL; what it proposes is checked like any other.
+/*
+ * The parse child proposes a URL; what it proposes is checked like any other.
  */
 static int
 serve_url(const char *text)
@@ -43,8 +44,10 @@ serve_driver(void)
 	if (child_start(ROLE_DRIVER) == -1 || browser_start() == -1)
 		return NULL;
 	action.deadline = loop_now() + ms;
-	/* These ask for no act: the driver does them with commands that cannot
-	 * do more. */
+	/*
+	 * These ask for no act: the driver does them with commands that cannot
+	 * do more.
+	 */
 	if ((c->tool == TOOL_SCROLL || (flags & T_EMULATES) ||
 		((flags & T_READS) && action.verdict.zone > ZONE_GREEN)) &&
 	    action_begin() == -1)
@@ -131,7 +134,8 @@ serve_reply(struct chan *caller, const struct result *r)
 	buf_free(message);
 }
 
-/* Judges the call and runs it.  Returns the driver's result, if it had a part.
+/*
+ * Judges the call and runs it.  Returns the driver's result, if it had a part.
  */
 static struct msg *
 serve_attempt(void)

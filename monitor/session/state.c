@@ -98,7 +98,8 @@ state_save(struct buf *unused, const char *current)
 	return rv;
 }
 
-/* Fetches the call's saved session, and gives the page that it was on, or NULL.
+/*
+ * Fetches the call's saved session, and gives the page that it was on, or NULL.
  */
 int
 state_open(const char **url)
@@ -156,8 +157,10 @@ state_claims(const char *url)
 	return *blank != '\0' && STREQ(url, blank);
 }
 
-/* Storage is set from a page of its origin: an empty one, that the site never
- * sees. */
+/*
+ * Storage is set from a page of its origin: an empty one, that the site never
+ * sees.
+ */
 static int
 state_set_storage(const char *tab, struct span storage)
 {

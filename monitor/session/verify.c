@@ -117,7 +117,8 @@ verify_remedy(struct verdict *v, int mode)
 				  "");
 }
 
-/* Notes that the latest action has sent a request that needs a person's word.
+/*
+ * Notes that the latest action has sent a request that needs a person's word.
  */
 void
 verify_suspect(const struct verdict *v, int mode)

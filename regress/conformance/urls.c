@@ -12,7 +12,8 @@
 
 enum result { AGREES, REFUSED, DIFFERS };
 
-/* The input without what the standard ignores starts with one of our schemes.
+/*
+ * The input without what the standard ignores starts with one of our schemes.
  */
 static bool
 is_ours(json_t *test)

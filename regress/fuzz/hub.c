@@ -182,7 +182,8 @@ hear(const struct peer *p, struct msg *m)
 	}
 }
 
-/* The hub takes one message of a peer in a turn, and sees its end in another.
+/*
+ * The hub takes one message of a peer in a turn, and sees its end in another.
  */
 static void
 settle(void)

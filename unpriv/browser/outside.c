@@ -1,4 +1,5 @@
-/* Finds Chromium and builds its jail: no network, and none of the host's files.
+/*
+ * Finds Chromium and builds its jail: no network, and none of the host's files.
  */
 #include "common/includes.h"
 

@@ -1,4 +1,5 @@
-/* The console's WebSocket: what the hub knows, out; the operator's orders, in.
+/*
+ * The console's WebSocket: what the hub knows, out; the operator's orders, in.
  */
 #include "common/includes.h"
 
@@ -54,7 +55,8 @@ live_send(struct viewer *v, const char *fmt, ...)
 	buf_free(b);
 }
 
-/* The latest records, if there are new ones.  A line that is cut is left out.
+/*
+ * The latest records, if there are new ones.  A line that is cut is left out.
  */
 static void
 live_records(struct viewer *v, int fd)

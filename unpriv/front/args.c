@@ -196,8 +196,10 @@ args_one(struct job *job, const char *name, json_t *value, struct reply *r)
 		    text_distance(name, nearest))
 			nearest = args[p->arg].name;
 	}
-	/* The operator can make any tool red; a snapshot is harmless to ask
-	 * for. */
+	/*
+	 * The operator can make any tool red; a snapshot is harmless to ask
+	 * for.
+	 */
 	if (STREQ(name, "force"))
 		return args_value(
 		    job, &(struct param){ ARG_FORCE }, ARG_FORCE, value, r);

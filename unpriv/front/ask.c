@@ -39,7 +39,8 @@ ask_declined(struct reply *r)
 	json_object_del(r->members, "question");
 }
 
-/* Learns, from a request, whether its client can be asked and what it has said.
+/*
+ * Learns, from a request, whether its client can be asked and what it has said.
  */
 void
 ask_prepare(struct job *job, json_t *request, json_t *capabilities)
@@ -66,8 +67,10 @@ ask_receive(json_t *response)
 		answer = json_incref(response);
 }
 
-/* After a refusal: whether the person has agreed, and the call is worth
- * repeating. */
+/*
+ * After a refusal: whether the person has agreed, and the call is worth
+ * repeating.
+ */
 bool
 ask_agrees(struct job *job, struct reply *r)
 {

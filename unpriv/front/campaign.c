@@ -79,7 +79,8 @@ tool_campaign_delete(struct job *job, struct reply *r)
 		jsonx_set(r->members, "deleted", slug);
 }
 
-/* The personas that are named, else those of the last run, else the built-in.
+/*
+ * The personas that are named, else those of the last run, else the built-in.
  */
 static int
 campaign_cast(struct job *job, json_t *campaign, struct reply *r)

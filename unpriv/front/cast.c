@@ -29,7 +29,8 @@ static const struct {
 	    "{'colorVision':'deuteranopia'}" },
 };
 
-/* A persona's "browser".  Each setting is the argument of emulate of its name.
+/*
+ * A persona's "browser".  Each setting is the argument of emulate of its name.
  */
 static const struct setting {
 	enum arg arg;

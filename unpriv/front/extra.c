@@ -147,7 +147,8 @@ extra_longest(json_t *value, json_t **longest, size_t *most)
 		extra_longest(item, longest, most);
 }
 
-/* A report that is too long loses the ends of its longest lists, and says so.
+/*
+ * A report that is too long loses the ends of its longest lists, and says so.
  */
 static void
 extra_fit(struct reply *r)

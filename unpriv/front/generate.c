@@ -1,4 +1,5 @@
-/* generate_tests, and the test of a page.  That submits nothing but a search.
+/*
+ * generate_tests, and the test of a page.  That submits nothing but a search.
  */
 #include "common/includes.h"
 

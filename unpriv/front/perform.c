@@ -78,7 +78,8 @@ perform_compose(struct call *c, const struct plain_step *s)
 		*p = (char)tolower((unsigned char)*p);
 	if (s->force)
 		call_set(c, ARG_FORCE, "true");
-	/* A recorded caption was a whole one, so a part of another will not do.
+	/*
+	 * A recorded caption was a whole one, so a part of another will not do.
 	 */
 	if (s->hint != NULL && s->target != NULL && s->op != PLAIN_DRAG)
 		call_set(c, ARG_EXACT, "true");

@@ -72,7 +72,8 @@ remote_lost(struct reply *r, const char *why)
 	    "%s Its pages are gone; the next call starts a new browser.", why);
 }
 
-/* A monitor that is just dying does not greet us; then the hub is asked again.
+/*
+ * A monitor that is just dying does not greet us; then the hub is asked again.
  */
 static int
 remote_attach(struct remote *remote, struct job *job, struct reply *r)
@@ -157,7 +158,8 @@ remote_send(struct job *job, const struct call *c, struct reply *r)
 	msg_free(m);
 }
 
-/* Has the monitor run one call.  Only one that it refused is ever sent again.
+/*
+ * Has the monitor run one call.  Only one that it refused is ever sent again.
  */
 void
 remote_call(struct job *job, const struct call *c, struct reply *r)

@@ -159,7 +159,8 @@ replay_arrival(struct buf *out, const char *url)
 	free(kept);
 }
 
-/* An action whose request was refused, and that was then repeated with force.
+/*
+ * An action whose request was refused, and that was then repeated with force.
  */
 static bool
 replay_superseded(json_t *a, json_t *next)

@@ -5,8 +5,10 @@
 
 #define RETRIES_MAX 10
 
-/* Runs one action of a job.  The reply is the last one's, with all their
- * events. */
+/*
+ * Runs one action of a job.  The reply is the last one's, with all their
+ * events.
+ */
 int
 steps_one(struct job *job, struct call *c, struct reply *r)
 {

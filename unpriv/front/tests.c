@@ -10,7 +10,8 @@
 #define STEPS_MAX    80 /* listed in one reply */
 #define TESTS_MAX    30 /* likewise, unless they failed */
 
-/* Fails as the first test did that has this in its report; returns its failure.
+/*
+ * Fails as the first test did that has this in its report; returns its failure.
  */
 static json_t *
 tests_fail(json_t *tests, const char *path, struct reply *r)

@@ -1,4 +1,5 @@
-/* The steps that check something.  Each looks again until it holds, for a time.
+/*
+ * The steps that check something.  Each looks again until it holds, for a time.
  */
 #include "common/includes.h"
 

@@ -18,7 +18,8 @@ struct exchange {
 	char dialect[32], tools[32];
 	bool stateless;
 
-	/* While a front has it.  There, its id and progress token are number.
+	/*
+	 * While a front has it.  There, its id and progress token are number.
 	 */
 	struct link *link;
 	json_int_t number;

@@ -1,4 +1,5 @@
-/* The parse child: a URL, a script or a file of rules in, a plain answer out.
+/*
+ * The parse child: a URL, a script or a file of rules in, a plain answer out.
  */
 #include "common/includes.h"
 

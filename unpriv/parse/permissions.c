@@ -1,5 +1,7 @@
-/* Finding the faults of tool-permissions.json.  The monitor reads the zones
- * itself. */
+/*
+ * Finding the faults of tool-permissions.json.  The monitor reads the zones
+ * itself.
+ */
 #include "common/includes.h"
 
 #include "common/text.h"
