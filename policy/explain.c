@@ -41,6 +41,8 @@ groups_of(const char *user)
 	for (i = 0; i < n; i++)
 		if ((gr = getgrgid(gids[i])) != NULL)
 			buf_addf(b, "%s\n", gr->gr_name);
+		else
+			buf_addf(b, "%u\n", gids[i]);
 	groups = xstrdup(buf_data(b));
 	buf_free(b);
 	return groups;

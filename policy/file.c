@@ -56,25 +56,50 @@ file_split(struct policy *p, char *s, char *words[WORDS_MAX])
 	return n;
 }
 
-/* A name that nobody has would make a rule that matches nothing. */
-static int
-file_check_names(struct policy *p, enum criterion which)
+/* What a user or group goes by: a number only if it has no name.  Or NULL. */
+static const char *
+file_name(enum criterion which, const char *word)
 {
-	const char *list = p->current->criteria[which];
-	char *copy = list ? xstrdup(list) : NULL, *rest = copy, *name;
-	int rv = 0;
+	const char *why;
+	id_t id = (id_t)strtonum(word, 0, UINT32_MAX, &why);
+	const struct passwd *pw;
+	const struct group *gr;
 
-	while (rv == 0 && (name = strsep(&rest, ",")) != NULL) {
-		name += *name == '!';
-		if (strpbrk(name, "*?[") == NULL &&
-		    !text_only(name, TEXT_DIGITS, 10) &&
-		    (which == MATCH_USER ? getpwnam(name) == NULL :
-					   getgrnam(name) == NULL))
-			rv = policy_fail(p, "there is no %s \"%.64s\"",
-			    criteria[which], name);
+	if (which == MATCH_USER &&
+	    (pw = why ? getpwnam(word) : getpwuid(id)) != NULL)
+		return pw->pw_name;
+	if (which == MATCH_GROUP &&
+	    (gr = why ? getgrnam(word) : getgrgid(id)) != NULL)
+		return gr->gr_name;
+	return why == NULL || strpbrk(word, "*?[") != NULL ? word : NULL;
+}
+
+/* Any other spelling would make a rule that matches nothing. */
+static int
+file_spell_names(struct policy *p, enum criterion which)
+{
+	char **list = &p->current->criteria[which], *rest = *list, *word;
+	const char *name = "";
+	struct buf *b;
+
+	if (*list == NULL)
+		return 0;
+	for (b = buf_new(SIZE_MAX); (word = strsep(&rest, ",")) != NULL;) {
+		if (*word == '!')
+			buf_addc(b, *word++);
+		if ((name = file_name(which, word)) == NULL) {
+			policy_fail(p, "there is no %s \"%.64s\"",
+			    criteria[which], word);
+			break;
+		}
+		for (; *name != '\0'; name++)
+			buf_addc(b, strchr(" ,\\", *name) ? '?' : *name);
+		buf_adds(b, rest == NULL ? "" : ",");
 	}
-	free(copy);
-	return rv;
+	free(*list);
+	*list = xstrdup(buf_data(b));
+	buf_free(b);
+	return name == NULL ? -1 : 0;
 }
 
 static int
@@ -162,9 +187,9 @@ file_words(struct policy *p, struct source *src, char **words, int n)
 			return policy_fail(
 			    p, "Match in a file that a Match block includes");
 		if (file_join(p, words[0], words + 1, n - 1) == -1 ||
-		    file_check_names(p, MATCH_USER) == -1)
+		    file_spell_names(p, MATCH_USER) == -1)
 			return -1;
-		return file_check_names(p, MATCH_GROUP);
+		return file_spell_names(p, MATCH_GROUP);
 	}
 	for (i = 0; n > 1 && i < KW_COUNT; i++)
 		if (strcasecmp(words[0], keywords[i].name) == 0 &&

@@ -215,9 +215,11 @@ introduce(int conn, uid_t uid)
 	if (pw != NULL && getgrouplist(pw->pw_name, pw->pw_gid, gids, &n) == -1)
 		len = sizeof(who);
 	for (i = 0; i < n && len < (int)sizeof(who); i++)
-		if ((gr = getgrgid(gids[i])) != NULL)
-			len += snprintf(who + len, sizeof(who) - (size_t)len,
-			    "%s\n", gr->gr_name);
+		len += (gr = getgrgid(gids[i])) == NULL ?
+		    snprintf(
+			who + len, sizeof(who) - (size_t)len, "%u\n", gids[i]) :
+		    snprintf(who + len, sizeof(who) - (size_t)len, "%s\n",
+			gr->gr_name);
 
 	/* A group left out could be one that a Match block restricts. */
 	if (len >= (int)sizeof(who) || hub == NULL) {

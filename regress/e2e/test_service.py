@@ -63,10 +63,12 @@ def test_users_and_groups_match_by_their_whole_names(service):
     (service.path / "passwd").write_text(
         "ann lee:x:0:70::/:\nann lee:x:65533:70::/:\nann:x:71:71::/:\n")
     (service.path / "group").write_text(
-        "staff:x:70:\ndomain admins:x:72:ann lee\nadmins:x:73:ann\n")
+        "staff:x:74:ann lee\ndomain admins:x:72:ann lee\nadmins:x:73:ann\n")
     criteria = {"user ann": False, "user ann?lee": True, "group staff": True,
                 "group admins": False, "group domain?admins": True,
-                "group *,!staff": False, "group *,!admins": True}
+                "group *,!staff": False, "group *,!admins": True,
+                "user 0": True, "user 71": False, "group 70": True,
+                "group 73,72": True, "group *,!74": False, "group 73": False}
     b = service.start("".join(
         f"Match {criterion}\nDeny h{n}.test\n"
         for n, criterion in enumerate(criteria)), prefix=[
