@@ -125,7 +125,6 @@ tool_tab_list(void)
 
 	for (i = 0; (tab = tab_at(i)) != NULL; i++) {
 		item = tab_where(tab);
-
 		json_array_append_new(list,
 		    json_pack("{si so so sb}", "tab", i, "url",
 			jsonx_cut(jsonx_str(item, "url"), 300), "title",

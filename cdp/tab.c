@@ -119,6 +119,14 @@ on_started(struct session *s, json_t *params)
 	s->tab->requested = s->tab->parsed = 0;
 }
 
+/* A link's popup has started to load before we can hear of that. */
+static void
+on_navigating(struct session *s, json_t *params)
+{
+	if (s->tab->documents == 0)
+		on_started(s, params);
+}
+
 static void
 on_stopped(struct session *s, json_t *params)
 {
@@ -220,6 +228,7 @@ static const struct {
 	{ "Inspector.targetCrashed", A_SESSION, on_crashed },
 	{ "Page.frameRequestedNavigation", A_SESSION, on_requested },
 	{ "Page.windowOpen", A_SESSION, on_requested },
+	{ "Page.frameStartedNavigating", THE_TOP_FRAME, on_navigating },
 	{ "Page.frameStartedLoading", THE_TOP_FRAME, on_started },
 	{ "Page.frameStoppedLoading", THE_TOP_FRAME, on_stopped },
 	{ "Page.domContentEventFired", A_SESSION, on_parsed },
@@ -301,6 +310,7 @@ tab_where(struct tab *tab)
 {
 	struct frame *top = frame_find(tab, tab->id);
 	json_t *info = NULL;
+	const char *url;
 
 	if (top != NULL && top->context != 0 && tab->dialog == NULL &&
 	    !tab->loading && !tab->failed && !tab->session->stuck &&
@@ -311,10 +321,11 @@ tab_where(struct tab *tab)
 	if (info == NULL)
 		info = jsonx_get(
 		    link_call(tab->session, CMD_TARGET_INFO, ""), "targetInfo");
-
-	return keep(
-	    json_pack("{so so}", "url", jsonx_cut(jsonx_str(info, "url"), 2000),
-		"title", brief(jsonx_str(info, "title"))));
+	/* A popup that has not loaded a page has no URL. */
+	if (*(url = jsonx_str(info, "url")) == '\0' && info != NULL)
+		url = "about:blank";
+	return keep(json_pack("{so so}", "url", jsonx_cut(url, 2000), "title",
+	    brief(jsonx_str(info, "title"))));
 }
 
 /* Frees what has closed.  If that is the current tab, its neighbour follows. */

@@ -72,7 +72,7 @@ def test_the_limit_on_tabs(b, show):
 def test_a_popup(b, show, site, opener):
     url = site.page("""<button onclick="hit(1).then(() => window.close())">
         Done</button><button onpointerover="textContent = 'Delete'"
-        onclick=hit(2)>Wave</button>""")
+        onclick=hit(2)>Wave</button>""", delay=0.6)
     show(opener.replace("URL", url))
     assert b.click(target="Open").events("popup") == [
         {"type": "popup", "tab": 1}]
@@ -82,6 +82,14 @@ def test_a_popup(b, show, site, opener):
     assert site.marks() == ["1"]
     assert until(lambda: len(b.tab_list()["tabs"]) == 1)
     assert "Open" in b.snapshot().text
+
+
+def test_a_popup_that_loads_nothing(b, show, site):
+    show(f"<a href={site.route(status=204)} target=_blank>Open</a>")
+    start = time.monotonic()
+    b.click(target="Open")
+    assert time.monotonic() - start < 4
+    assert b.tab_list()["tabs"][1]["url"] == "about:blank"
 
 
 @pytest.mark.parametrize("script, answer, result", [
