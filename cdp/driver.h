@@ -44,6 +44,7 @@ struct frame {
 	int context;  /* of our world, or 0 */
 	int document; /* its node, once there is a context */
 	bool present, covered;
+	bool hides;        /* it has had something to hide from a picture */
 	bool as_shown;     /* when it came to rest, its latest target had not
 			      changed */
 	bool closed_roots; /* it had some, when it was last probed */

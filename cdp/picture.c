@@ -90,36 +90,64 @@ clip_of_page(struct clip *c)
 	return layout == NULL ? -1 : 0;
 }
 
-/* A frame that does not answer is covered whole, from its parent. */
+/* Calls on a frame's element.  One that has just gone gives an empty answer. */
+static json_t *
+ask_owner(const struct frame *f, const char *op)
+{
+	struct frame *parent = frame_find(driver.tab, f->parent);
+	json_t *owner;
+
+	if (parent == NULL)
+		return NULL;
+	fail_clear();
+	if ((owner = link_call(parent->session, CMD_FRAME_OWNER, "s", f->id)) !=
+	    NULL)
+		return frame_call_on(
+		    parent, jsonx_int(owner, "backendNodeId"), op, NULL);
+	if (!STREQ(driver.code, "page_changed"))
+		return NULL;
+	fail_clear();
+	return keep(json_object());
+}
+
+/*
+ * Chromium has the top frame's process draw for a picture.  Of any other it
+ * takes what that drew last, which may be from before the covering.
+ */
+static bool
+is_drawn(struct frame *f)
+{
+	return f->session == driver.tab->session || !f->hides ||
+	    (jsonx_true(ask_owner(f, "inSight"), "inSight") &&
+		jsonx_true(frame_call(f, "draw", NULL), "drawn"));
+}
+
+static int
+cover_from_parent(const struct frame *f)
+{
+	struct frame *parent;
+
+	for (; (parent = frame_find(driver.tab, f->parent)) != NULL;
+	     f = parent) {
+		parent->covered = parent->hides = true;
+		if (ask_owner(f, "coverFrame") != NULL && is_drawn(parent))
+			return 0;
+	}
+	return link_trouble();
+}
+
+/* A frame that does not answer, or does not draw, is covered whole. */
 static int
 cover_frame(struct frame *f)
 {
-	struct frame *parent = frame_find(driver.tab, f->parent);
 	json_t *answer;
 
 	probe_frame(f);
-	if ((answer = frame_call(f, "cover",
-		 json_pack("{sb}", "outline", f == driver.aimed))) != NULL) {
-		f->covered |= jsonx_true(answer, "covered");
-		return 0;
-	}
-	f->covered = true;
-	if (parent == NULL)
-		return -1;
-	fail_clear();
-	/* One that has just gone has no owner, and nothing to show. */
-	if ((answer = link_call(
-		 parent->session, CMD_FRAME_OWNER, "s", f->id)) == NULL &&
-	    STREQ(driver.code, "page_changed")) {
-		fail_clear();
-		return 0;
-	}
-	parent->covered = true;
-	return answer == NULL ||
-		frame_call_on(parent, jsonx_int(answer, "backendNodeId"),
-		    "coverFrame", json_object()) == NULL ?
-	    -1 :
-	    0;
+	answer = frame_call(
+	    f, "cover", json_pack("{sb}", "outline", f == driver.aimed));
+	f->covered |= answer == NULL || jsonx_true(answer, "covered");
+	f->hides |= jsonx_true(answer, "hides");
+	return answer != NULL && is_drawn(f) ? 0 : cover_from_parent(f);
 }
 
 /* No picture is taken unless every frame's sensitive fields are covered. */

@@ -6,6 +6,7 @@
 /* Opaque, and then one grey: nothing of what is under it can be recovered. */
 const COVER = { boxShadow: "inset 0 0 0 9999px gray", filter: "contrast(0)" };
 const OUTLINE = { outline: "4px solid red", outlineOffset: "2px" };
+const DRAW_MS = 1000;
 
 /** @type {(() => void)[]} */
 let undoings = [];
@@ -50,11 +51,41 @@ function cover({ outline }) {
 	const repeats = (text) => long.some((value) => text.includes(value));
 	if (outline && aimed !== null)
 		hold(controlOf(aimed), OUTLINE);
+	const marks = undoings.length;
 	for (const el of values.length > 0 ? all : []) {
 		const field = is(el, "input, textarea, [contenteditable]") ? kindOf(el) : "";
 		if (field === "sensitive" ? fieldValue(el) !== "" : field === "text" ? repeats(fieldValue(el)) :
 		    [...childNodesOf(el)].some((node) => node instanceof Text && repeats(node.data)))
 			coverElement(el);
 	}
-	return { covered: undoings.length > 0 };
+	return { covered: undoings.length > 0, hides: undoings.length > marks };
+}
+
+/**
+ * Whether the document, as it is now, has been drawn within a short time.  The
+ * compositor holds two frames at most, so it has drawn this one by the time that
+ * it asks for the third after it.  Each of those must bring a change, or it is skipped.
+ */
+async function draw() {
+	const root = document.documentElement, outline = "1px solid";
+	if (root === null || matchMedia("(scripting: none)").matches)
+		return { drawn: false };
+	const change = root.animate({ outline: [outline, outline], outlineOffset: ["20000px", "30000px"] }, DRAW_MS * 2);
+	const late = new Promise((resolve) => setTimeout(resolve, DRAW_MS, null));
+	let frames = 0;
+	while (frames < 4 && await Promise.race([late, new Promise(requestAnimationFrame)]) !== null)
+		frames++;
+	change.cancel();
+	return { drawn: frames === 4 };
+}
+
+/**
+ * A frame that is hidden, or outside the viewport, is not drawn.
+ * @param {object} _
+ * @param {Element} el
+ */
+function inSight(_, el) {
+	const box = el.getBoundingClientRect();
+	return { inSight: el.checkVisibility({ visibilityProperty: true }) &&
+		Math.max(box.left, 0) < Math.min(box.right, innerWidth) && Math.max(box.top, 0) < Math.min(box.bottom, innerHeight) };
 }

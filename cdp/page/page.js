@@ -5,7 +5,8 @@
 
 /** @type {Map<string, (options: any, self: any) => any>} */
 const PAGE_OPS = new Map(Object.entries({
-	snapshot, extract, aim, findAndAim, lift, locate, review, quiet, hasText, cover, uncover,
+	snapshot, extract, aim, findAndAim, lift, locate, review, quiet, hasText,
+	cover, inSight, draw, uncover,
 	/** @type {(options: object, el: Element) => void} */
 	coverFrame: (_, el) => coverElement(el),
 	find: findTarget,

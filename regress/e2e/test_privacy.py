@@ -183,6 +183,21 @@ def test_pictures_do_not_depend_on_what_is_sensitive(home, site, style):
                                       pictures("9876543", "city")))
 
 
+@pytest.mark.parametrize("work, depth", [(40, 1), (300, 2)])
+def test_a_busy_frame_is_not_pictured_before_its_cover(b, site, work, depth):
+    """It is covered in part or whole, depending on when it draws."""
+    def picture(name):
+        html = f"""<input name={name} value=4111><script>(function spin() {{
+            for (const t = Date.now(); Date.now() - t < {work};);
+            requestAnimationFrame(spin) }})()</script>"""
+        for host in ("b.test", "six.test")[:depth]:
+            html = f"<iframe src={site.page(html, host=host)}></iframe>"
+        b.navigate(url=site.page(html), snapshot=False, waitAfterLoad=3 * work)
+        return b.screenshot().image
+
+    assert picture("cvv") != picture("city")
+
+
 def test_personal_data_stays_out_of_the_log(b, home, show):
     show("<input aria-label=Box>")
     items = ["ann@example.org", "+49 30 1234567", "(415) 555-0199",
