@@ -54,6 +54,7 @@ static const char *flags[] = {
 	"--disable-smooth-scrolling",
 	"--disable-sync",
 	features,
+	"--enable-features=CDPScreenshotNewSurface", /* saves a frame */
 	"--hide-scrollbars",
 	"--mute-audio",
 	"--no-first-run",
