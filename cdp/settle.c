@@ -49,6 +49,7 @@ settle(struct tab *tab)
 	int64_t limit = 0;
 	struct frame *top;
 	json_t *rest;
+	bool loaded;
 	int round;
 
 	for (round = 0; round < ROUNDS_MAX; round++) {
@@ -56,6 +57,9 @@ settle(struct tab *tab)
 			continue;
 		if (loading_until(tab) == NEVER)
 			return -1;
+		/* What a response brings may be shown only in a later frame. */
+		loaded = round == 0 && tab->parsed >= driver.started &&
+		    journal_busy_until(tab) <= loop_now();
 		if (limit == 0)
 			limit = loop_now() + REQUESTS_MS;
 		while (!is_over(tab) &&
@@ -67,8 +71,8 @@ settle(struct tab *tab)
 			break;
 		if ((top = frame_refresh(tab)) != NULL &&
 		    (rest = frame_call(top, "quiet",
-			 json_pack("{sb}", "input", top == driver.aimed))) !=
-			NULL &&
+			 json_pack("{sb}", "watched",
+			     loaded || top == driver.aimed))) != NULL &&
 		    activity == tab->activity &&
 		    loading_until(tab) <= loop_now()) {
 			top->as_shown = jsonx_true(rest, "asShown");

@@ -46,8 +46,8 @@ const CHANGES = { subtree: true, childList: true, characterData: true };
 
 /* Whether the document is as it was when watchChanges() was last called. */
 let unchanged = false;
-/** @type {Promise<unknown> | null} The frame after the latest release of a button or key. */
-let frameAfterInput = null;
+/** @type {Promise<unknown> | null} The frame after the load, or the latest release of a button or key. */
+let frameAfterEvent = null;
 
 const firstChange = new MutationObserver(() => {
 	unchanged = false;
@@ -62,8 +62,13 @@ function watchChanges() {
 /** @param {Event} event This comes before the page's handlers, so our turn in the frame does too. */
 function onRelease(event) {
 	if (event.isTrusted)
-		frameAfterInput = nextFrame().then(watchChanges);
+		frameAfterEvent = nextFrame().then(watchChanges);
 }
+
+addEventListener("load", () => {
+	watchChanges();
+	frameAfterEvent = nextFrame();
+});
 
 /**
  * Comes before input, so that no frame goes by unseen while the gate is asked about it.
@@ -71,7 +76,7 @@ function onRelease(event) {
  */
 function watchInput(value) {
 	unchanged = false;
-	frameAfterInput = null;
+	frameAfterEvent = null;
 	if (value)
 		watchChanges();
 	for (const type of ["pointerup", "keyup"])
@@ -80,12 +85,12 @@ function watchInput(value) {
 
 /**
  * Resolves after the first frame that brings no change, or gives up.
- * @param {{input: boolean}} options Whether what was last aimed at has just had its input.
+ * @param {{watched: boolean}} options Whether the load, or input to what was last aimed at, is all that has just happened.
  */
-async function quiet({ input }) {
+async function quiet({ watched }) {
 	const until = performance.now() + 300;
-	await frameAfterInput;
-	unchanged &&= input;
+	await frameAfterEvent;
+	unchanged &&= watched;
 	if (unchanged && !matchMedia("(scripting: none)").matches)
 		await new Promise((resolve) => setTimeout(resolve));
 	while (!unchanged && performance.now() < until) {
@@ -94,7 +99,7 @@ async function quiet({ input }) {
 	}
 	firstChange.disconnect();
 	unchanged = false;
-	frameAfterInput = null;
+	frameAfterEvent = null;
 	return { asShown: isAsShown(named) };
 }
 

@@ -183,6 +183,16 @@ def test_a_click_returns_when_the_page_has_settled(b, show, site):
     assert min(times) < 0.4
 
 
+@pytest.mark.parametrize("start", [
+    "step()", "onload = step", "onload = () => requestAnimationFrame(step)",
+    "fetch('/late').then(() => requestAnimationFrame(step))"])
+def test_a_page_that_is_built_frame_by_frame(show, site, start):
+    site.route("/late", delay=0.2)
+    assert "Part 3" in show(f"""<p id=out></p><script>let n = 0; function step() {{
+        out.textContent = 'Part ' + ++n; if (n < 3) requestAnimationFrame(step) }}
+        {start}</script>""").text
+
+
 def test_a_click_that_navigates_returns_the_new_page(b, show, site):
     show(f"<a href={site.page('<h1>Slow</h1>', delay=0.7)}>Next</a>")
     reply = b.click(target="Next")
