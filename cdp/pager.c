@@ -119,19 +119,18 @@ pager_page(const struct document *d, size_t offset)
 int
 pager_start(json_t *whole, const char *member, const char *origin)
 {
-	struct document *d = &documents[++last_id % nitems(documents)];
+	struct document d = { pager_redact(whole), member, .id = last_id + 1 },
+			*slot = &documents[d.id % nitems(documents)];
 	int rv;
 
-	json_decref(d->whole);
-	*d = (struct document){ json_incref(pager_redact(whole)), member,
-		.id = last_id };
-	strlcpy(d->origin, *origin ? origin : driver.origin, sizeof(d->origin));
-	rv = pager_page(d, 0);
+	strlcpy(d.origin, *origin ? origin : driver.origin, sizeof(d.origin));
+	rv = pager_page(&d, 0);
 	/* One that fitted a page need not push out one that did not. */
-	if (jsonx_get(driver.members, "cursor") == NULL) {
-		json_decref(d->whole);
-		*d = (struct document){ 0 };
-		last_id--;
+	if (jsonx_get(driver.members, "cursor") != NULL) {
+		json_incref(whole);
+		json_decref(slot->whole);
+		*slot = d;
+		last_id++;
 	}
 	return rv;
 }

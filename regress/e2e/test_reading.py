@@ -112,6 +112,15 @@ def test_a_long_table_is_paged_without_loss(b, show):
     b.fails("invalid_cursor", "snapshot", cursor="77-0")
 
 
+def test_the_latest_four_cursors_hold(b, show):
+    show("<p>" + "Word " * 5000)
+    old, *cursors = [b.extract(what="text")["cursor"] for _ in range(5)]
+    b.extract(what="links")
+    for cursor in cursors:
+        assert "Word" in b.extract(what="text", cursor=cursor)["data"]
+    b.fails("invalid_cursor", "extract", what="text", cursor=old)
+
+
 def test_one_long_line_is_cut_between_characters(b, show):
     text = "a" + '😀"\\' * 12000
     show(f"<p>{text}</p>")
