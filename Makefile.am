@@ -46,7 +46,7 @@ libbridle_a_SOURCES = cdp/csv.c cdp/csv.h client/term.c client/term.h \
 	policy/pattern.c policy/pattern.h policy/personal.c policy/personal.h \
 	policy/phrase.c policy/phrase.h policy/policy.c policy/policy.h \
 	policy/suspect.c policy/suspect.h policy/zone.c policy/zone.h \
-	unpriv/bytes.c unpriv/bytes.h unpriv/dns/hosts.c unpriv/dns/hosts.h \
+	unpriv/base64.c unpriv/base64.h unpriv/dns/hosts.c unpriv/dns/hosts.h \
 	unpriv/jail.c unpriv/jail.h unpriv/mcp.h
 nodist_libbridle_a_SOURCES = gate_script.c interpreter_script.c lexicon_text.c \
 	page_script.c script_list.c

@@ -4,7 +4,7 @@
 #include "cdp/csv.h"
 #include "cdp/driver.h"
 #include "guards/input.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
 #define DOWNLOADS_MAX 256
 #define RAW_CHUNK     (6 * MIB)
@@ -154,7 +154,7 @@ download_raw(const struct buf *file)
 		return fail("invalid_cursor",
 		    "That cursor is past the end of the file.");
 	len = MINIMUM(RAW_CHUNK, buf_len(file) - offset);
-	text = bytes_base64(buf_data(file) + offset, len);
+	text = base64_encode(buf_data(file) + offset, len);
 	jsonx_set(driver.members, "base64", text);
 	free(text);
 	if (offset + len < buf_len(file))
@@ -198,7 +198,7 @@ tool_download(void)
 	buf_put_str(b = buf_new(INPUT_FILE_MAX + 1), jsonx_str(d, "guid"));
 	link_act(ACT_DOWNLOAD, driver.tab, b, &fd);
 	buf_reset(b);
-	rv = bytes_read(b, fd);
+	rv = buf_load(b, fd);
 	json_object_set_new(d, "read", json_true());
 	jsonx_set(driver.members, "name", jsonx_str(d, "name"));
 	json_object_set_new(

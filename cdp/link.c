@@ -43,11 +43,7 @@ on_monitor(void *arg, struct msg *m)
 	if (m->type == M_CANCEL) {
 		driver.cancelled = true;
 	} else if (m->type != M_CDP) {
-		mail = xcalloc(1, sizeof(*mail));
-		*mail = (struct msg){
-			.type = m->type, .fd = msg_take_fd(m), .body = m->body
-		};
-		m->body = NULL;
+		mail = msg_keep(m);
 	} else if (msg_unpack(m, "s", &text) == -1) {
 		return -1;
 	} else if (STARTS(text, "{\"id\":")) {

@@ -3,7 +3,7 @@
 
 #include "client/bridlectl.h"
 #include "common/text.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
 static const char head[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -88,7 +88,7 @@ html_picture(const json_t *r, const char *which)
 		    "<figure><strong>The picture from %s %s.</strong></figure>",
 		    which, fault);
 	} else {
-		base64 = bytes_base64(buf_data(jpeg), buf_len(jpeg));
+		base64 = base64_encode(buf_data(jpeg), buf_len(jpeg));
 		printf("<figure><img alt=\"The page %s\" "
 		       "src=\"data:image/jpeg;base64,%s\">"
 		       "<figcaption>%s</figcaption></figure>",

@@ -5,7 +5,6 @@
 #include "common/pass.h"
 #include "common/text.h"
 #include "policy/listen.h"
-#include "unpriv/bytes.h"
 
 /* The loader's standard error is our pipe, so we hear what it found. */
 static int
@@ -19,7 +18,7 @@ reload_one(const struct instance *in)
 		fatal(EXIT_FAILED, "pipe: %m");
 	if ((status = ask(in, fds[1], "reload", "", "", &answer)) != EXIT_DONE)
 		fatal(status, "%s", answer);
-	bytes_read(said, fds[0]);
+	buf_load(said, fds[0]);
 	fputs(buf_data(said), stderr);
 	if (!STARTS(buf_data(said), "bridle: " POLICY_RELOADED)) {
 		log_warn("the old policy stays");

@@ -4,7 +4,6 @@
 #include <iconv.h>
 
 #include "client/client.h"
-#include "unpriv/bytes.h"
 
 static const struct verb {
 	const char *first, *second;
@@ -119,7 +118,7 @@ extra_read(const char *path)
 	json_t *valid;
 	char *text;
 
-	if (bytes_read(b, fd) == -1)
+	if (buf_load(b, fd) == -1)
 		fatal(EXIT_USAGE, "%s: %s", path,
 		    errno == EMSGSIZE ? "it is larger than 1 MiB" :
 					strerror(errno));

@@ -2,7 +2,6 @@
 #include "common/includes.h"
 
 #include "client/client.h"
-#include "unpriv/bytes.h"
 
 #define USAGE                                                               \
 	"usage: bridle session save|load|delete NAME | list | import FILE " \
@@ -89,7 +88,7 @@ saved_read(const char *path)
 	json_error_t error;
 	json_t *file;
 
-	if (bytes_read(b, open(path, O_RDONLY | O_CLOEXEC)) == -1)
+	if (buf_load(b, open(path, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal(EXIT_USAGE, "%s: %s", path,
 		    errno == EMSGSIZE ? "a saved session is at most 4 MiB" :
 					strerror(errno));

@@ -9,7 +9,6 @@
 #include "client/bridlectl.h"
 #include "common/auditfmt.h"
 #include "common/text.h"
-#include "unpriv/bytes.h"
 
 #define FIELDS                                                               \
 	"sessionId requestId tool zone result principal rule url timestamp " \
@@ -36,7 +35,7 @@ trail_read(int dir, const char *name, size_t *len)
 	char *text;
 
 	flock(dir, LOCK_SH);
-	if (bytes_read(b, openat(dir, name, O_RDONLY | O_CLOEXEC)) == -1)
+	if (buf_load(b, openat(dir, name, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal(EXIT_FAILED, "%s: %m", name);
 	flock(dir, LOCK_UN);
 	*len = buf_len(b);
@@ -123,7 +122,7 @@ trail_picture(const json_t *r, const char *which, struct buf *jpeg)
 	if ((fd = open(path + strlen("audit/"),
 		 O_RDONLY | O_NONBLOCK | O_CLOEXEC)) == -1)
 		return errno == ENOENT ? "was removed" : "cannot be read";
-	rv = bytes_read(jpeg, fd);
+	rv = buf_load(jpeg, fd);
 	crypto_hash_sha256(
 	    hash, (const uint8_t *)buf_data(jpeg), buf_len(jpeg));
 	sodium_bin2hex(hex, sizeof(hex), hash, sizeof(hash));

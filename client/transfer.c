@@ -4,7 +4,7 @@
 #include <sodium.h>
 
 #include "client/client.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
 #define PIECE (6 * MIB) /* a whole number of base64 groups */
 
@@ -17,7 +17,7 @@ transfer_send(struct conn *c, size_t index, const char *path)
 	size_t n;
 
 	while (f != NULL && (n = fread(raw, 1, PIECE, f)) > 0) {
-		text = bytes_base64(raw, n);
+		text = base64_encode(raw, n);
 		response = connect_request(c, "bridle/stage",
 		    json_pack("{si ss}", "file", (int)index, "base64", text));
 		if (jsonx_get(response, "result") == NULL)

@@ -164,6 +164,20 @@ buf_read(struct buf *b, int fd)
 	return n;
 }
 
+/* Reads to the end, and closes.  The -1 of a failed open keeps its errno. */
+int
+buf_load(struct buf *b, int fd)
+{
+	ssize_t n;
+
+	if (fd == -1)
+		return -1;
+	while ((n = buf_read(b, fd)) > 0)
+		continue;
+	close(fd);
+	return (int)n;
+}
+
 /* Writes out as much as fd takes without blocking. */
 int
 buf_write(struct buf *b, int fd)

@@ -23,6 +23,7 @@ void buf_addf(struct buf *b, const char *fmt, ...) PRINTF(2, 3);
 void buf_truncate(struct buf *b, size_t len);
 const char *buf_take(struct buf *b, size_t len);
 ssize_t buf_read(struct buf *b, int fd);
+int buf_load(struct buf *b, int fd);
 int buf_write(struct buf *b, int fd);
 
 /* The wire format: integers in host order, strings counted and terminated. */

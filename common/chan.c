@@ -60,6 +60,17 @@ msg_take_fd(struct msg *m)
 	return fd;
 }
 
+/* Moves a message that the loop would free into one that is the caller's. */
+struct msg *
+msg_keep(struct msg *m)
+{
+	struct msg *kept = xcalloc(1, sizeof(*kept));
+
+	*kept = *m;
+	*m = (struct msg){ .fd = -1 };
+	return kept;
+}
+
 void
 chan_free(struct chan *c)
 {

@@ -55,6 +55,7 @@ int chan_expect(struct chan *c, uint32_t type, const char *fmt, ...);
 
 int msg_unpack(struct msg *m, const char *fmt, ...);
 int msg_take_fd(struct msg *m);
+struct msg *msg_keep(struct msg *m);
 void msg_free(struct msg *m);
 
 #endif

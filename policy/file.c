@@ -239,16 +239,13 @@ static int
 file_read(struct policy *p, struct source *src)
 {
 	struct buf *b = buf_new(FILE_MAX);
-	int fd = open(src->path, O_RDONLY | O_CLOEXEC), rv;
-	ssize_t n = -1;
+	int rv = buf_load(b, open(src->path, O_RDONLY | O_CLOEXEC));
 	char *text;
 
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (n == -1 && errno == EMSGSIZE) {
+	if (rv == -1 && errno == EMSGSIZE) {
 		rv = policy_fail(
 		    p, "%s is larger than the limit of 4 MiB", src->path);
-	} else if (n == -1) {
+	} else if (rv == -1) {
 		rv = policy_fail(p, "cannot read %s: %m", src->path);
 	} else if (strlen(buf_data(b)) != buf_len(b)) {
 		rv = policy_fail(p,
@@ -258,8 +255,6 @@ file_read(struct policy *p, struct source *src)
 		rv = file_lines(p, src, text = xstrdup(buf_data(b)));
 		free(text);
 	}
-	if (fd != -1)
-		close(fd);
 	buf_free(b);
 	return rv;
 }

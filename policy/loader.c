@@ -77,21 +77,19 @@ read_secret(struct rule *r, bool check)
 {
 	const char *path = r->text + r->number;
 	struct buf *b = buf_new(SECRET_MAX + 8);
-	int fd = *path == '/' ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 	const char *value;
-	ssize_t n = -1;
 	size_t len;
+	int rv;
 
 	if (*path != '/')
 		fatal(EXIT_USAGE, "Secret %s: give an absolute path", r->text);
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (n == -1 && errno != EMSGSIZE)
+	if ((rv = buf_load(b, open(path, O_RDONLY | O_CLOEXEC))) == -1 &&
+	    errno != EMSGSIZE)
 		fatal(EXIT_USAGE, "Secret %s: %m", r->text);
 	if (STARTS(buf_data(b), "\xef\xbb\xbf"))
 		buf_take(b, 3);
 	len = strcspn(value = buf_data(b), "\r\n");
-	if (n == -1 || len < SECRET_MIN || len > SECRET_MAX ||
+	if (rv == -1 || len < SECRET_MIN || len > SECRET_MAX ||
 	    len + strspn(value + len, "\r\n") != buf_len(b))
 		fatal(EXIT_USAGE,
 		    "Secret %s: the file must hold one line of %d to %d bytes",
@@ -100,7 +98,6 @@ read_secret(struct rule *r, bool check)
 		r->text =
 		    xasprintf("%.*s%.*s", r->number, r->text, (int)len, value);
 	buf_free(b);
-	close(fd);
 }
 
 static void
@@ -120,19 +117,14 @@ read_pem(const struct policy *p, enum keyword kw)
 {
 	const char *path = policy_text(p, kw);
 	struct buf *b = buf_new(MSG_SMALL / 3);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t n = -1;
 
 	if (*path == '\0')
 		return "";
-	while (fd != -1 && (n = buf_read(b, fd)) > 0)
-		continue;
-	if (n == -1)
+	if (buf_load(b, open(path, O_RDONLY | O_CLOEXEC)) == -1)
 		fatal(EXIT_USAGE, "%s %s: %m", keywords[kw].name, path);
 	if (strstr(buf_data(b), "-----BEGIN ") == NULL)
 		fatal(EXIT_USAGE, "%s %s: this is not a PEM file",
 		    keywords[kw].name, path);
-	close(fd);
 	return buf_data(b);
 }
 

@@ -2,25 +2,10 @@
 
 #include "common/log.h"
 #include "common/text.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
-/* Reads to the end, and closes.  The -1 of a failed open keeps its errno. */
-int
-bytes_read(struct buf *out, int fd)
-{
-	ssize_t n;
-
-	if (fd == -1)
-		return -1;
-	while ((n = buf_read(out, fd)) > 0)
-		continue;
-	close(fd);
-	return (int)n;
-}
-
-/* Not libsodium's, which the front does not link. */
 char *
-bytes_base64(const void *data, size_t len)
+base64_encode(const void *data, size_t len)
 {
 	static const char digits[] = TEXT_UPPER TEXT_LOWER TEXT_DIGITS "+/=";
 	char *text = xcalloc(len / 3 + 2, 4), *to = text;

@@ -2,7 +2,6 @@
 
 #include "client/selftest/selftest.h"
 #include "client/term.h"
-#include "unpriv/bytes.h"
 
 #define USAGE "usage: bridlectl [--json] selftest [-f CONF]"
 
@@ -60,7 +59,7 @@ slurp(const char *fmt, ...)
 	va_start(ap, fmt);
 	vsnprintf(path, sizeof(path), fmt, ap);
 	va_end(ap);
-	bytes_read(b, open(path, O_RDONLY | O_CLOEXEC));
+	buf_load(b, open(path, O_RDONLY | O_CLOEXEC));
 	return buf_data(b);
 }
 

@@ -122,7 +122,7 @@ account_knows(const char *name, const char *token)
 
 	disk_hash(hash, token, strlen(token));
 	snprintf(line, sizeof(line), TOKEN_LINE, hash);
-	known = disk_read(disk_open(FD_HUB_TOKENS, name), b) == 0 &&
+	known = buf_load(b, disk_open(FD_HUB_TOKENS, name)) == 0 &&
 	    buf_len(b) == strlen(line) &&
 	    sodium_memcmp(buf_data(b), line, strlen(line)) == 0;
 	buf_free(b);

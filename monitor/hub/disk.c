@@ -23,19 +23,6 @@ disk_open(int dir, const char *name)
 	return openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
 }
 
-/* Reads to the end, and closes.  Takes the -1 of a failed open, too. */
-int
-disk_read(int fd, struct buf *out)
-{
-	ssize_t n = -1;
-
-	while (fd != -1 && (n = buf_read(out, fd)) > 0)
-		continue;
-	if (fd != -1)
-		close(fd);
-	return (int)n;
-}
-
 /* All or nothing.  The caller holds a lock, since the draft has one name. */
 int
 disk_write(int dir, const char *name, const void *data, size_t len)

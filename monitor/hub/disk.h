@@ -6,7 +6,6 @@
 
 int disk_dir(int dir, const char *name);
 int disk_open(int dir, const char *name);
-int disk_read(int fd, struct buf *out);
 int disk_write(int dir, const char *name, const void *data, size_t len);
 struct buf *disk_list(int dir, const char *glob, int64_t *bytes);
 void disk_hash(char hex[65], const void *data, size_t len);

@@ -26,7 +26,7 @@ seal_key(uint8_t key[KEY], bool make)
 	int rv;
 
 	flock(FD_HUB_KEYS, LOCK_EX);
-	if ((rv = disk_read(disk_open(FD_HUB_KEYS, KEY_FILE), b)) == -1 &&
+	if ((rv = buf_load(b, disk_open(FD_HUB_KEYS, KEY_FILE))) == -1 &&
 	    errno == ENOENT && make) {
 		randombytes_buf(key, KEY);
 		buf_adds(b, KEY_HEAD);

@@ -21,7 +21,7 @@ struct item {
 static int
 store_get(const struct item *it, struct buf *out)
 {
-	if (disk_read(disk_open(it->dir, it->file), out) == -1)
+	if (buf_load(out, disk_open(it->dir, it->file)) == -1)
 		return -1;
 	return it->sealed ? seal_open(out, it->user, it->name) : 0;
 }

@@ -30,9 +30,7 @@ child_dispatch(struct child *c, struct msg *m)
 	if (!c->awaited)
 		return -1;
 	c->awaited = false;
-	c->answer = xcalloc(1, sizeof(*m));
-	*c->answer = (struct msg){ .type = m->type, .fd = -1, .body = m->body };
-	m->body = NULL;
+	c->answer = msg_keep(m);
 	return 0;
 }
 

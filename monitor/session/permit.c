@@ -56,20 +56,19 @@ permit_refresh(void)
 	struct buf *b = buf_new(FILE_MAX + 1);
 	uint32_t error, unused;
 	const char *text;
-	ssize_t n = -1;
-	int fd;
+	int fd, rv;
 
 	chan_send(session.daemon, M_PERMISSIONS, -1, "uus", 0, 0, "");
 	fd = chan_expect(
 	    session.daemon, M_PERMISSIONS, "uus", &error, &unused, &text);
-	for (errno = (int)error; fd != -1 && (n = buf_read(b, fd)) > 0;)
-		continue;
-	if (n == 0 && strlen(text = buf_data(b)) == buf_len(b)) {
+	errno = (int)error;
+	if ((rv = buf_load(b, fd)) == 0 &&
+	    strlen(text = buf_data(b)) == buf_len(b)) {
 		if (file.text == NULL || !STREQ(text, file.text))
 			permit_learn(text);
 	} else {
 		strlcpy(file.fault,
-		    n == 0                ? "it has NUL bytes, as UTF-16 does" :
+		    rv == 0               ? "it has NUL bytes, as UTF-16 does" :
 			errno == EMSGSIZE ? "it is larger than 64 KiB" :
 			errno == ENOENT   ? "" :
 					    strerror(errno),
@@ -77,7 +76,6 @@ permit_refresh(void)
 		free(file.text);
 		file.text = NULL;
 	}
-	close(fd);
 	buf_free(b);
 	return file.fault;
 }

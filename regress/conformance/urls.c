@@ -60,8 +60,7 @@ load(const char *path)
 	json_t *tests;
 	char *s;
 
-	while (fd != -1 && buf_read(b, fd) > 0)
-		continue;
+	buf_load(b, fd);
 	for (s = (char *)buf_data(b); (s = strcasestr(s, "\\ud")) != NULL;
 	     s += 6) {
 		if (strchr("89abAB", s[3]) &&

@@ -222,7 +222,7 @@ start(void)
 	names = disk_list(dir, AUDIT_GLOB, NULL);
 	strlcpy(name, buf_get_str(names), sizeof(name));
 	REQUIRE(audit_last_hash(name, anchor) == 0);
-	disk_read(disk_open(dir, name), good = buf_new(SIZE_MAX));
+	buf_load(good = buf_new(SIZE_MAX), disk_open(dir, name));
 	file = xasprintf("%s/audit/%s", fuzz_directory(), name);
 	__sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 	buf_free(names);

@@ -132,7 +132,7 @@ log_ends_with(const char *tool)
 	json_t *log = NULL, *last;
 	bool is;
 
-	if (disk_read(disk_open(FD_HUB_AUDIT, LOG), b) == 0) {
+	if (buf_load(b, disk_open(FD_HUB_AUDIT, LOG)) == 0) {
 		log = json_loadb(
 		    buf_data(b), buf_len(b), JSON_REJECT_DUPLICATES, NULL);
 		REQUIRE(json_is_array(log));

@@ -89,8 +89,7 @@ trust_certificates(int fd)
 	size_t len;
 	int n, out;
 
-	while (buf_read(pem, fd) > 0)
-		continue;
+	buf_load(pem, fd);
 	mkdir(LAUNCH_HOME "/.pki", 0700);
 	mkdir(NSS_DIR, 0700);
 	run_certutil((const char *[]){

@@ -6,7 +6,7 @@
 #include "common/auditfmt.h"
 #include "common/pass.h"
 #include "unpriv/console/console.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
 #define LOOK_US       250000
 #define GREET_SECONDS 5
@@ -124,7 +124,7 @@ live_picture(struct viewer *v, const char *by, const char *key)
 	while (fd != -1 && buf_read(jpeg, fd) > 0)
 		continue;
 	if (fd != -1)
-		text = base64 = bytes_base64(buf_data(jpeg), buf_len(jpeg));
+		text = base64 = base64_encode(buf_data(jpeg), buf_len(jpeg));
 	live_send(v, "{'picture':%s,'jpeg':%s}", key,
 	    status == EXIT_DONE ? text : "");
 	buf_free(jpeg);

@@ -1,7 +1,6 @@
 #include "common/includes.h"
 
 #include "unpriv/dns/hosts.h"
-#include "unpriv/bytes.h"
 
 #define BLANKS " \t\r"
 
@@ -11,7 +10,7 @@ hosts_load(const char *path)
 {
 	struct buf *b = buf_new(32 * MIB);
 
-	bytes_read(b, open(path, O_RDONLY | O_CLOEXEC));
+	buf_load(b, open(path, O_RDONLY | O_CLOEXEC));
 	return b;
 }
 

@@ -2,7 +2,7 @@
 #include "common/includes.h"
 
 #include "unpriv/front/front.h"
-#include "unpriv/bytes.h"
+#include "unpriv/base64.h"
 
 #define OBJECTS_MAX 100
 
@@ -77,7 +77,7 @@ args_file(struct call *c, size_t index, json_t *file, struct reply *r)
 		return INVALID(r,
 		    "Each of files has a name, and either content or base64.");
 	s = jsonx_str(file, "content");
-	buf_adds(data = buf_new(SIZE_MAX), text = bytes_base64(s, strlen(s)));
+	buf_adds(data = buf_new(SIZE_MAX), text = base64_encode(s, strlen(s)));
 	free(text);
 	json_array_foreach(front.staged, i, piece)
 		if (jsonx_int(piece, "file") == (int)index)

@@ -29,11 +29,7 @@ on_message(void *arg, struct msg *m)
 		return 0;
 	}
 	msg_free(remote->mail);
-	remote->mail = xcalloc(1, sizeof(*m));
-	*remote->mail = (struct msg){
-		.type = m->type, .fd = msg_take_fd(m), .body = m->body
-	};
-	m->body = NULL;
+	remote->mail = msg_keep(m);
 	return 0;
 }
 
