@@ -4,6 +4,7 @@ usage: mutate.py [WORD]...
 
 It builds a copy of the source in a temporary directory.  With words, only the
 mutations whose tests have one of them in their names are tried.
+With -n, it only checks that each defence is still found in the source.
 """
 
 import os
@@ -86,7 +87,7 @@ MUTATIONS = [
      'm->type != M_CANCEL || msg_unpack(m, "") == -1', "0"),
     ("front_as_an_operator and not caller", "monitor/hub/account.c",
      "SESSION_NAME_MAX))) return -1;", "SESSION_NAME_MAX))) return 0;"),
-    ("saved_cookies", "monitor/hub/store.c", "shelf > last ||", ""),
+    ("saved_cookies", "monitor/hub/store.c", "|| shelf > last", ""),
     ("front_would_refuse", S + "serve.c", "input_check(c, &v) == -1", "0"),
     ("under_another_url", S + "serve.c", "(T_OPENS | T_FRONT) ?", "~0 ?"),
     ("were_not_verified", S + "fault.c", "return same ?", "return 1 ?"),
@@ -141,6 +142,10 @@ def outcomes(top, tests):
 
 
 def main(top, words):
+    for _, name, old, new in MUTATIONS:
+        mutate((SOURCE / name).read_text(), old, new)
+    if words == ["-n"]:
+        return False
     shutil.copytree(SOURCE, top, ignore=shutil.ignore_patterns(
         ".git", "build", "autom4te.cache"))
     shell("autoreconf -i && mkdir build && cd build && "
