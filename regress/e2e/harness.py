@@ -213,4 +213,6 @@ def role_of(pid):
     if not name.startswith("chromium"):
         return name.removeprefix("bridle-")
     kind = re.search(r"--type=([a-z-]+)", words)
+    if kind is None and "--remote-debugging-pipe" not in words:
+        return "chromium --version"
     return kind[1] if kind else "chromium"
