@@ -1,5 +1,6 @@
 """History, tabs, popups and dialogs."""
 
+import threading
 import time
 
 import pytest
@@ -111,8 +112,11 @@ def test_a_dialog_from_a_click(b, show, site, script, answer, result):
 
 
 def test_a_dialog_from_a_timer(b, show, site):
-    show("<p>Text</p><script>setTimeout(() => hit(confirm('Now?')), 400)"
-         "</script>")
+    shown = threading.Event()
+    site.routes["/cue"] = lambda _: shown.wait(60) and {}
+    show("""<p>Text</p><script>new EventSource('/cue').onerror = e => {
+        e.target.close(); setTimeout(() => hit(confirm('Now?')), 200) }</script>""")
+    shown.set()
     assert b.fails("dialog_open", "wait", text="Never").events("dialog")
     b.handle_dialog(action="accept")
     assert site.marks() == ["true"]
